@@ -1,0 +1,32 @@
+// Builds dist. With --release it starts from an empty folder and adds the type declarations.
+import { execFileSync } from "node:child_process";
+import { chmodSync, rmSync, writeFileSync } from "node:fs";
+import { build } from "esbuild";
+
+const release = process.argv.includes("--release");
+const shared = { bundle: true, platform: "node", target: "node20", packages: "external", outdir: "dist" };
+const library = { index: "lib/index.ts", bindings: "lib/bindings.ts" };
+
+if (release) rmSync("dist", { recursive: true, force: true });
+
+await Promise.all([
+  build({
+    ...shared,
+    entryPoints: { ...library, cli: "lib/cli/main.ts" },
+    format: "esm",
+    splitting: true,
+    chunkNames: "chunks/[name]-[hash]",
+  }),
+  build({ ...shared, entryPoints: library, format: "cjs", outExtension: { ".js": ".cjs" } }),
+]);
+chmodSync("dist/cli.js", 0o755);
+
+if (release) {
+  const emit = ["--noEmit", "false", "--declaration", "--emitDeclarationOnly", "--noCheck"];
+  const places = ["--rootDir", ".", "--outDir", "dist/types"];
+  execFileSync(process.execPath, ["node_modules/typescript/bin/tsc", ...emit, ...places], { stdio: "inherit" });
+  rmSync("dist/types/codegen", { recursive: true, force: true });
+  rmSync("dist/types/lib/cli", { recursive: true, force: true });
+  // Both `import` and `require` accept CommonJS declarations, so one set serves both and their types stay compatible.
+  writeFileSync("dist/types/package.json", '{ "type": "commonjs" }\n');
+}

@@ -1,0 +1,22 @@
+import type { Graph } from "../graph/index.js";
+import type { Declaration } from "../model/blocks.js";
+import type { Diagnostic } from "../model/diagnostic.js";
+import type { FileSource } from "../model/files.js";
+import type { Engine, Module } from "../model/module.js";
+
+/** One root module and what is known about its surroundings. */
+export interface CheckInput {
+  /** The engine runs in its `directory`. */
+  readonly root: Module;
+  readonly graph: Graph;
+  readonly engine: Engine;
+  readonly files: FileSource;
+}
+
+export interface CheckContext extends CheckInput {
+  /** Records a problem. A warning is dropped if the block that it is about allows its code. */
+  report(diagnostic: Diagnostic, about?: Declaration): void;
+}
+
+/** Looks for one kind of mistake. */
+export type Check = (context: CheckContext) => void;

@@ -1,0 +1,195 @@
+import type { DiagnosticCode } from "./diagnostic.js";
+import type { Expression, Reference } from "./expression.js";
+import type { Place } from "./location.js";
+import type { Module } from "./module.js";
+import type { BlockSchema, ResourceMode } from "./schema.js";
+import type { Type } from "./type.js";
+
+/** Something that stands at a place in the source. */
+export interface Written {
+  readonly location: Place;
+  /** The comments that belong to it in a `.tf` file, one per line, without their markers. */
+  readonly comments?: readonly string[] | undefined;
+}
+
+/** A top-level block. */
+export interface Declaration extends Written {
+  /** Warnings that the author has silenced here. */
+  readonly allow?: readonly DiagnosticCode[] | undefined;
+}
+
+/** An expression and the place where it is written. */
+export interface Value extends Written {
+  readonly value: Expression;
+}
+
+export interface Argument extends Value {
+  readonly name: string;
+}
+
+/** In a `.tf.json` file whose schema we lack, a nested block cannot be told from a value, and is read as an argument. */
+export interface Body {
+  readonly arguments: readonly Argument[];
+  /** Static and dynamic blocks together, in order. */
+  readonly blocks: readonly NestedBlock[];
+}
+
+export type NestedBlock = StaticBlock | DynamicBlock;
+
+export interface StaticBlock extends Written {
+  readonly kind: "static";
+  readonly name: string;
+  readonly labels: readonly string[];
+  readonly body: Body;
+}
+
+export interface DynamicBlock extends Written {
+  readonly kind: "dynamic";
+  readonly name: string;
+  readonly forEach: Value;
+  /** The block's name, unless another was given. */
+  readonly iterator: string;
+  readonly labels: readonly Expression[];
+  /** The `content` block. */
+  readonly body: Body;
+}
+
+/** An entry of `depends_on` or `replace_triggered_by`, or an address in `moved`, `import` or `removed`. */
+export interface Address extends Reference {
+  readonly location: Place;
+}
+
+/** A validation, precondition, postcondition or assertion. */
+export interface Condition extends Written {
+  readonly condition: Value;
+  readonly message: Value;
+}
+
+/** `aws` or `aws.east`. */
+export interface ProviderReference {
+  readonly name: string;
+  readonly alias?: string | undefined;
+  /** The instance key of a provider that has OpenTofu's `for_each`. */
+  readonly key?: Expression | undefined;
+  readonly location: Place;
+}
+
+export interface Repeatable {
+  readonly count?: Value | undefined;
+  readonly forEach?: Value | undefined;
+}
+
+export interface Variable extends Declaration {
+  readonly name: string;
+  readonly type?: Type | undefined;
+  readonly default?: Value | undefined;
+  readonly description?: string | undefined;
+  readonly sensitive?: boolean | undefined;
+  readonly ephemeral?: boolean | undefined;
+  readonly nullable?: boolean | undefined;
+  readonly validations: readonly Condition[];
+}
+
+export interface Local extends Declaration, Argument {}
+
+export interface Output extends Declaration {
+  readonly name: string;
+  readonly value: Value;
+  readonly description?: string | undefined;
+  readonly sensitive?: boolean | undefined;
+  readonly ephemeral?: boolean | undefined;
+  readonly dependsOn: readonly Address[];
+  readonly preconditions: readonly Condition[];
+}
+
+export interface Lifecycle {
+  readonly createBeforeDestroy?: boolean | undefined;
+  readonly preventDestroy?: boolean | undefined;
+  /** Paths into the resource; the `root` of each is one of its attributes. */
+  readonly ignoreChanges?: "all" | readonly Address[] | undefined;
+  readonly replaceTriggeredBy?: readonly Address[] | undefined;
+  readonly preconditions?: readonly Condition[] | undefined;
+  readonly postconditions?: readonly Condition[] | undefined;
+  /** What we have no field for, such as OpenTofu's `enabled`. Its references count like any other. */
+  readonly other?: Body | undefined;
+}
+
+export interface Connection extends Written {
+  readonly arguments: readonly Argument[];
+}
+
+export interface Provisioner extends Written {
+  readonly type: string;
+  readonly when?: "create" | "destroy" | undefined;
+  readonly onFailure?: "continue" | "fail" | undefined;
+  readonly arguments: readonly Argument[];
+  readonly connection?: Connection | undefined;
+}
+
+/** A managed resource, a data source or an ephemeral resource. */
+export interface Resource extends Declaration, Repeatable {
+  readonly mode: ResourceMode;
+  readonly type: string;
+  readonly name: string;
+  /** Without the meta-arguments. */
+  readonly body: Body;
+  readonly schema?: BlockSchema | undefined;
+  /** Only where it is written; else the type's prefix names the provider. */
+  readonly provider?: ProviderReference | undefined;
+  readonly dependsOn: readonly Address[];
+  readonly lifecycle?: Lifecycle | undefined;
+  readonly provisioners?: readonly Provisioner[] | undefined;
+  readonly connection?: Connection | undefined;
+  /** The name of the check in which this data source stands. */
+  readonly check?: string | undefined;
+}
+
+export interface ModuleCall extends Declaration, Repeatable {
+  readonly name: string;
+  readonly source: string;
+  readonly version?: string | undefined;
+  /** What it calls, shared between all calls of one source. Absent if that is not installed. Never recursive. */
+  readonly module?: Module | undefined;
+  readonly arguments: readonly Argument[];
+  readonly dependsOn: readonly Address[];
+  readonly providers: readonly { readonly inner: ProviderReference; readonly outer: ProviderReference }[];
+}
+
+export interface ProviderConfig extends Declaration {
+  readonly name: string;
+  readonly alias?: string | undefined;
+  /** OpenTofu only. */
+  readonly forEach?: Value | undefined;
+  readonly body: Body;
+  readonly schema?: BlockSchema | undefined;
+}
+
+/** Its data source, if any, is among the module's resources. */
+export interface Check extends Declaration {
+  readonly name: string;
+  readonly assertions: readonly Condition[];
+}
+
+export interface Moved extends Declaration {
+  readonly from: Address;
+  readonly to: Address;
+}
+
+export interface Import extends Declaration {
+  /** Its keys may be computed. */
+  readonly to: Address;
+  readonly id?: Value | undefined;
+  readonly identity?: Value | undefined;
+  readonly forEach?: Value | undefined;
+  readonly provider?: ProviderReference | undefined;
+}
+
+export interface Removed extends Declaration {
+  readonly from: Address;
+  /** Absent where it is not written, which Terraform takes as true and OpenTofu as false. */
+  readonly destroy?: boolean | undefined;
+  readonly provisioners?: readonly Provisioner[] | undefined;
+  readonly connection?: Connection | undefined;
+}
+
+export const EMPTY_BODY: Body = { arguments: [], blocks: [] };

@@ -1,0 +1,28 @@
+/** A place in a source file. Lines and columns start at 1. */
+export interface Location {
+  readonly file: string;
+  readonly line: number;
+  readonly column: number;
+}
+
+/** One step from a call towards a value written inside it: an argument's position, an array index or a property. */
+export type SourcePath = readonly (string | number)[];
+
+/**
+ * A location as the model holds it; `file` is absolute.
+ *
+ * The TypeScript front end works out `file`, `line` and `column` on first use, which is slow. So pass a place on as it
+ * is, never spread it, and read it only in order to report something.
+ */
+export interface Place extends Location {
+  /**
+   * Set when the location is that of a TypeScript call and something inside it is meant. `[2, "tags", "Name"]` is
+   * `tags.Name` in the third argument. A function on the way stands for what it returns.
+   */
+  readonly path?: SourcePath | undefined;
+}
+
+/** The plain, serialisable form of a place. */
+export function toLocation({ file, line, column }: Location): Location {
+  return { file, line, column };
+}

@@ -1,0 +1,87 @@
+import type {
+  Body,
+  Check,
+  Import,
+  Local,
+  ModuleCall,
+  Moved,
+  Output,
+  ProviderConfig,
+  Removed,
+  Resource,
+  StaticBlock,
+  Variable,
+  Written,
+} from "./blocks.js";
+
+export type Engine = "terraform" | "tofu";
+
+/** One folder's worth of configuration. Every list is in source order, and a front end drops duplicates it reports. */
+export interface Module {
+  /** What its author writes, so that remedies can speak that language. */
+  readonly language: "typescript" | "hcl";
+  /** What `path.module` is: the absolute folder that it was read from, or will be written to. */
+  readonly directory: string;
+  /** A file could not be read whole, so a name that is missing here may be declared all the same. */
+  readonly incomplete?: boolean | undefined;
+  readonly settings: Settings;
+  readonly providers: readonly ProviderConfig[];
+  readonly variables: readonly Variable[];
+  readonly locals: readonly Local[];
+  readonly resources: readonly Resource[];
+  readonly calls: readonly ModuleCall[];
+  readonly outputs: readonly Output[];
+  readonly checks: readonly Check[];
+  readonly moved: readonly Moved[];
+  readonly imports: readonly Import[];
+  readonly removed: readonly Removed[];
+  /** Top-level blocks of a type that we do not know. */
+  readonly otherBlocks: readonly StaticBlock[];
+}
+
+/** The `terraform` blocks, merged. */
+export interface Settings {
+  readonly requiredVersion?: string | undefined;
+  readonly requiredProviders: readonly RequiredProvider[];
+  readonly backend?: (Written & { readonly type: string; readonly body: Body }) | undefined;
+  readonly cloud?: (Written & { readonly body: Body }) | undefined;
+  /** What we have no field for, such as `provider_meta`. */
+  readonly other?: Body | undefined;
+}
+
+export interface RequiredProvider extends Written {
+  readonly name: string;
+  readonly source?: string | undefined;
+  readonly version?: string | undefined;
+  /** The aliases in `configuration_aliases`, without the provider's name. */
+  readonly aliases: readonly string[];
+}
+
+/** A module with nothing in it, to spread and fill. */
+export function emptyModule(language: Module["language"], directory: string): Module {
+  return {
+    language,
+    directory,
+    settings: { requiredProviders: [] },
+    providers: [],
+    variables: [],
+    locals: [],
+    resources: [],
+    calls: [],
+    outputs: [],
+    checks: [],
+    moved: [],
+    imports: [],
+    removed: [],
+    otherBlocks: [],
+  };
+}
+
+/** `root` and every module that it calls at any depth, each once, callers first. */
+export function distinctModules(root: Module): Module[] {
+  const modules = new Set([root]);
+  for (const { calls } of modules) {
+    for (const { module } of calls) if (module) modules.add(module);
+  }
+  return [...modules];
+}

@@ -1,0 +1,34 @@
+import type { ResourceMode } from "./schema.js";
+
+const IDENTIFIER = /^[\p{ID_Start}_][\p{ID_Continue}-]*$/u;
+
+/** Whether Terraform takes `text` as a name. */
+export function isIdentifier(text: string): boolean {
+  return IDENTIFIER.test(text);
+}
+
+/** Names that a variable cannot have, since a module call uses them itself. */
+export const RESERVED_VARIABLE_NAMES: ReadonlySet<string> = new Set([
+  "source",
+  "version",
+  "providers",
+  "provider",
+  "count",
+  "for_each",
+  "lifecycle",
+  "depends_on",
+  "locals",
+  "_",
+]);
+
+/** A resource's address within its module: `aws_vpc.main`, `data.aws_ami.x`, `ephemeral.random_password.x`. */
+export function resourceAddress(resource: { mode: ResourceMode; type: string; name: string }): string {
+  const { mode, type, name } = resource;
+  return mode === "managed" ? `${type}.${name}` : `${mode}.${type}.${name}`;
+}
+
+/** The provider that a resource type uses unless it names another. */
+export function impliedProviderName(resourceType: string): string {
+  const end = resourceType.indexOf("_");
+  return end < 0 ? resourceType : resourceType.slice(0, end);
+}

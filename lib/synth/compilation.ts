@@ -1,0 +1,46 @@
+import type { Graph } from "../graph/index.js";
+import type { Diagnostic } from "../model/diagnostic.js";
+import type { OutputFile } from "../model/files.js";
+import type { Place } from "../model/location.js";
+import type { Engine, Module } from "../model/module.js";
+
+/** The key of the method `(settings: CompileSettings) => Compilation` by which the command knows an app and runs it. */
+export const COMPILE: unique symbol = Symbol.for("tfsynth.compile");
+
+/**
+ * While the command loads an entry, `globalThis` has a function under this key. `app.synth()` then hands the app to it
+ * and does nothing else, so that the command's flags apply.
+ */
+export const HOST: unique symbol = Symbol.for("tfsynth.host");
+
+export interface CompileSettings {
+  /** The project's root, absolute. */
+  readonly root: string;
+  /** The output folder, absolute. */
+  readonly outdir: string;
+  readonly engine: Engine;
+  readonly format: "json" | "hcl";
+  /** The `modules` of synth.json, against which bindings are checked. Absent if there is no synth.json. */
+  readonly modules?: Readonly<Record<string, { readonly source: string; readonly version?: string }>> | undefined;
+}
+
+export interface CompiledStack {
+  readonly name: string;
+  readonly location: Place;
+  readonly module: Module;
+  readonly graph: Graph;
+  /** The stacks that must be applied first, for whatever reason. */
+  readonly dependsOn: readonly string[];
+  /** The outputs that it reads from the state of other stacks, by stack. */
+  readonly reads: ReadonlyMap<string, readonly string[]>;
+}
+
+export interface Compilation {
+  /** Each after those that it depends on. */
+  readonly stacks: readonly CompiledStack[];
+  readonly diagnostics: readonly Diagnostic[];
+  /** Absolute paths of the assets, templates and local module folders that were read, found or not. */
+  readonly inputs: readonly string[];
+  /** The output by path within the output folder, with `/` between its parts. Not to be called after an error. */
+  files(): ReadonlyMap<string, OutputFile>;
+}

@@ -1,0 +1,34 @@
+import { mkdirSync, mkdtempSync, realpathSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { dirname, join } from "node:path";
+import { fileURLToPath } from "node:url";
+
+export const repositoryRoot = fileURLToPath(new URL("../..", import.meta.url));
+
+const scratch = realpathSync(mkdtempSync(join(tmpdir(), "tfsynth-test-")));
+process.on("exit", () => rmSync(scratch, { recursive: true, force: true }));
+
+export function writeFiles(directory: string, files: Record<string, string | Uint8Array>): void {
+  for (const [path, content] of Object.entries(files)) {
+    mkdirSync(dirname(join(directory, path)), { recursive: true });
+    writeFileSync(join(directory, path), content);
+  }
+}
+
+/** A new folder that holds `files` and is removed when the tests end. */
+export function tempDirectory(files: Record<string, string | Uint8Array> = {}): string {
+  const directory = mkdtempSync(join(scratch, "t"));
+  writeFiles(directory, files);
+  return directory;
+}
+
+/** A user's project in which `tfsynth` is this checkout's build. */
+export function tempProject(files: Record<string, string | Uint8Array> = {}): string {
+  const directory = tempDirectory({ "package.json": '{ "type": "module" }', ...files });
+  mkdirSync(join(directory, "node_modules"), { recursive: true });
+  symlinkSync(repositoryRoot, join(directory, "node_modules", "tfsynth"));
+  for (const name of ["constructs", "@types"]) {
+    symlinkSync(join(repositoryRoot, "node_modules", name), join(directory, "node_modules", name));
+  }
+  return directory;
+}
