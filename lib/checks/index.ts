@@ -1,0 +1,20 @@
+import type { Diagnostic } from "../model/diagnostic.js";
+import type { Check, CheckContext, CheckInput } from "./check.js";
+
+export type { CheckInput } from "./check.js";
+
+const CHECKS: readonly Check[] = [];
+
+/** Every problem that the checks find in one root module and the modules that it calls. */
+export function runChecks(input: CheckInput): Diagnostic[] {
+  const diagnostics: Diagnostic[] = [];
+  const context: CheckContext = {
+    ...input,
+    report(diagnostic, about) {
+      if (diagnostic.severity === "warning" && about?.allow?.includes(diagnostic.code)) return;
+      diagnostics.push(diagnostic);
+    },
+  };
+  for (const check of CHECKS) check(context);
+  return diagnostics;
+}
