@@ -1,0 +1,131 @@
+import type { Local, ModuleCall, Output, Resource, Variable } from "../model/blocks.js";
+import type { Expression, Reference, Step } from "../model/expression.js";
+import type { Module } from "../model/module.js";
+import { resourceAddress } from "../model/names.js";
+
+/** A module's declarations by name; resources by address, such as `data.aws_ami.x`. */
+export interface Names {
+  readonly variables: ReadonlyMap<string, Variable>;
+  readonly locals: ReadonlyMap<string, Local>;
+  readonly resources: ReadonlyMap<string, Resource>;
+  readonly calls: ReadonlyMap<string, ModuleCall>;
+  readonly outputs: ReadonlyMap<string, Output>;
+}
+
+/** What a reference points at. `rest` holds the steps after that, a resource's instance key included. */
+export type Target =
+  | { readonly kind: "variable"; readonly variable: Variable; readonly rest: readonly Step[] }
+  | { readonly kind: "local"; readonly local: Local; readonly rest: readonly Step[] }
+  | { readonly kind: "resource"; readonly resource: Resource; readonly rest: readonly Step[] }
+  | NarrowRead
+  /** A whole read. `rest` starts right after the call's name. */
+  | { readonly kind: "module"; readonly call: ModuleCall; readonly rest: readonly Step[] }
+  /** `self`, `count`, `each`, `path`, `terraform` or `tofu`, whether or not it is allowed there. */
+  | { readonly kind: "context" }
+  /** `name` is the key that is missing from that table of `Names`. */
+  | { readonly kind: "undeclared"; readonly among: Exclude<keyof Names, "outputs">; readonly name: string }
+  /** Too few names follow the root: `var`, `local["x"]`, `data.aws_ami`, a bare word. */
+  | { readonly kind: "malformed" };
+
+/** `module.m.name`, or the same with a literal instance key. */
+export interface NarrowRead {
+  readonly kind: "output";
+  readonly call: ModuleCall;
+  readonly key: Expression | undefined;
+  readonly name: string;
+  /** Absent if the module has no such output, or is not installed. */
+  readonly output: Output | undefined;
+  readonly rest: readonly Step[];
+}
+
+const CONTEXT_ROOTS: ReadonlySet<string> = new Set(["self", "count", "each", "path", "terraform", "tofu"]);
+const CONTEXT: Target = { kind: "context" };
+const MALFORMED: Target = { kind: "malformed" };
+
+const namesByModule = new WeakMap<Module, Names>();
+
+export function namesIn(module: Module): Names {
+  let names = namesByModule.get(module);
+  if (!names) {
+    names = {
+      variables: indexBy(module.variables, nameOf),
+      locals: indexBy(module.locals, nameOf),
+      resources: indexBy(module.resources, resourceAddress),
+      calls: indexBy(module.calls, nameOf),
+      outputs: indexBy(module.outputs, nameOf),
+    };
+    namesByModule.set(module, names);
+  }
+  return names;
+}
+
+/** What `reference` points at when it is written in `module`. No loop may bind its root. */
+export function resolveReference(module: Module, { root, steps }: Reference): Target {
+  if (CONTEXT_ROOTS.has(root)) return CONTEXT;
+  const name = attributeName(steps[0]);
+  if (name === undefined) return MALFORMED;
+  const names = namesIn(module);
+  switch (root) {
+    case "var": {
+      const variable = names.variables.get(name);
+      return variable ? { kind: "variable", variable, rest: steps.slice(1) } : undeclared("variables", name);
+    }
+    case "local": {
+      const local = names.locals.get(name);
+      return local ? { kind: "local", local, rest: steps.slice(1) } : undeclared("locals", name);
+    }
+    case "module": {
+      const call = names.calls.get(name);
+      return call ? readOfCall(call, steps.slice(1)) : undeclared("calls", name);
+    }
+    case "data":
+    case "ephemeral":
+    case "resource": {
+      const second = attributeName(steps[1]);
+      if (second === undefined) return MALFORMED;
+      const address = root === "resource" ? `${name}.${second}` : `${root}.${name}.${second}`;
+      return readOfResource(names, address, steps.slice(2));
+    }
+    default:
+      return readOfResource(names, `${root}.${name}`, steps.slice(1));
+  }
+}
+
+/** The key of an index step that the engine takes as part of the reference. To it, `-1` is a calculation. */
+export function literalIndex(step: Step | undefined): Expression | undefined {
+  if (step?.kind !== "index") return undefined;
+  const { key } = step;
+  return key.kind === "string" || (key.kind === "number" && !key.text.startsWith("-")) ? key : undefined;
+}
+
+export function attributeName(step: Step | undefined): string | undefined {
+  return step?.kind === "attribute" ? step.name : undefined;
+}
+
+function readOfResource(names: Names, address: string, rest: readonly Step[]): Target {
+  const resource = names.resources.get(address);
+  return resource ? { kind: "resource", resource, rest } : undeclared("resources", address);
+}
+
+function readOfCall(call: ModuleCall, steps: readonly Step[]): Target {
+  const key = literalIndex(steps[0]);
+  const position = key ? 1 : 0;
+  const name = attributeName(steps[position]);
+  if (name === undefined) return { kind: "module", call, rest: steps };
+  const output = call.module && namesIn(call.module).outputs.get(name);
+  return { kind: "output", call, key, name, output, rest: steps.slice(position + 1) };
+}
+
+function undeclared(among: Exclude<keyof Names, "outputs">, name: string): Target {
+  return { kind: "undeclared", among, name };
+}
+
+function nameOf({ name }: { readonly name: string }): string {
+  return name;
+}
+
+function indexBy<T>(items: readonly T[], keyOf: (item: T) => string): Map<string, T> {
+  const index = new Map<string, T>();
+  for (const item of items) index.set(keyOf(item), item);
+  return index;
+}
