@@ -1,3 +1,5 @@
+export { buildGraph } from "./build.js";
+export { type Graph, hasNode, shortestPath } from "./dependency-graph.js";
 export type { GraphData, GraphNode, NodeKind } from "./graph.js";
 export {
   attributeName,
@@ -9,3 +11,4 @@ export {
   type Target,
 } from "./resolve.js";
 export { forEachHolder, forEachSite, type Holder, type Role, type Site } from "./sites.js";
+export { findCycles } from "./tangle.js";

@@ -1,0 +1,128 @@
+import type { ProviderConfig } from "../model/blocks.js";
+import type { Edge } from "../model/diagnostic.js";
+import { describeEdge } from "./causes.js";
+import { type Digraph, item, shortestRoute } from "./digraph.js";
+import type { GraphData, GraphNode } from "./graph.js";
+import { localId, positionOf, type Slot } from "./layout.js";
+import type { Link, ProviderUse } from "./links.js";
+import type { Scope } from "./scope.js";
+
+/** Why there is an edge. */
+export type Reason = Link | ProviderUse | { readonly kind: "inside" | "close" | "validates" | "own-data" };
+
+interface Parts {
+  readonly digraph: Digraph;
+  /** The reason for edge `e` is at `order[e]`. */
+  readonly reasons: readonly Reason[];
+  readonly order: Int32Array;
+  readonly scopes: readonly Scope[];
+  readonly implied: readonly ProviderConfig[];
+  /** Numbers that stand for no node: those of provider configurations that nothing uses. */
+  readonly unused: ReadonlySet<number>;
+}
+
+/**
+ * The dependency graph of one root module. Inside, nodes and edges are numbers, and there is an edge for each reference.
+ * Ids and sentences are made only when they are asked for.
+ */
+export class Graph implements GraphData {
+  readonly digraph: Digraph;
+  /** Callers first. */
+  readonly scopes: readonly Scope[];
+  readonly #parts: Parts;
+  #scopeByNode: Int32Array | undefined;
+  #nodeById: Map<string, number> | undefined;
+  #nodes: GraphNode[] | undefined;
+  #edges: Edge[] | undefined;
+  #usedProviders: Set<ProviderConfig> | undefined;
+
+  constructor(parts: Parts) {
+    this.#parts = parts;
+    this.digraph = parts.digraph;
+    this.scopes = parts.scopes;
+  }
+
+  get nodes(): readonly GraphNode[] {
+    this.#nodes ??= [...this.#numbers()].map(([id, node]) => {
+      const { kind, declaration } = this.slotOf(node);
+      return { id, kind, location: declaration.location };
+    });
+    return this.#nodes;
+  }
+
+  /** One for each pair of nodes, with the first of its causes. */
+  get edges(): readonly Edge[] {
+    if (!this.#edges) {
+      const { size, sources, targets } = this.digraph;
+      const lastSource = new Int32Array(size).fill(-1);
+      this.#edges = [];
+      for (const [edge, target] of targets.entries()) {
+        if (lastSource[target] !== sources[edge]) this.#edges.push(describeEdge(this, edge));
+        lastSource[target] = item(sources, edge);
+      }
+    }
+    return this.#edges;
+  }
+
+  numberOf(id: string): number | undefined {
+    return this.#numbers().get(id);
+  }
+
+  idOf(node: number): string {
+    return this.scopeOf(node).prefix + localId(this.slotOf(node));
+  }
+
+  slotOf(node: number): Slot {
+    const { base, layout } = this.scopeOf(node);
+    return (
+      layout.slots[node - base] ?? { kind: "provider", declaration: item(this.#parts.implied, node - layout.size) }
+    );
+  }
+
+  /** The module that declares a node. A call's `expand` and `close` belong to the caller. */
+  scopeOf(node: number): Scope {
+    if (!this.#scopeByNode) {
+      this.#scopeByNode = new Int32Array(this.digraph.size);
+      for (const [index, { base, layout }] of this.scopes.entries()) {
+        this.#scopeByNode.fill(index, base, base + layout.slots.length);
+      }
+    }
+    return item(this.scopes, item(this.#scopeByNode, node));
+  }
+
+  reasonFor(edge: number): Reason {
+    return item(this.#parts.reasons, item(this.#parts.order, edge));
+  }
+
+  /** Whether anything uses a provider block. The engine does not even look inside one that nothing uses. */
+  usesProvider(config: ProviderConfig): boolean {
+    this.#usedProviders ??= new Set(
+      this.scopes.flatMap(({ base, layout }) =>
+        layout.module.providers.filter((each) => !this.#parts.unused.has(base + positionOf(layout, each))),
+      ),
+    );
+    return this.#usedProviders.has(config);
+  }
+
+  #numbers(): ReadonlyMap<string, number> {
+    if (!this.#nodeById) {
+      this.#nodeById = new Map();
+      for (let node = 0; node < this.digraph.size; node++) {
+        if (!this.#parts.unused.has(node)) this.#nodeById.set(this.idOf(node), node);
+      }
+    }
+    return this.#nodeById;
+  }
+}
+
+export function hasNode(graph: Graph, id: string): boolean {
+  return graph.numberOf(id) !== undefined;
+}
+
+/** The shortest chain by which `from` waits for `to`. A node waits for itself only by way of a cycle. */
+export function shortestPath(graph: Graph, from: string, to: string): Edge[] | undefined {
+  const start = graph.numberOf(from);
+  const end = graph.numberOf(to);
+  if (start === undefined || end === undefined) return undefined;
+  return shortestRoute(graph.digraph, start, end)?.map((edge) => describeEdge(graph, edge));
+}

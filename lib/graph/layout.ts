@@ -1,0 +1,111 @@
+import type {
+  Check,
+  Declaration,
+  Local,
+  ModuleCall,
+  Output,
+  ProviderConfig,
+  Resource,
+  Variable,
+} from "../model/blocks.js";
+import { emptyModule, type Module } from "../model/module.js";
+import { resourceAddress } from "../model/names.js";
+
+/** What one node stands for. */
+export type Slot =
+  | { readonly kind: "provider"; readonly declaration: ProviderConfig }
+  | { readonly kind: "variable" | "validation"; readonly declaration: Variable }
+  | { readonly kind: "local"; readonly declaration: Local }
+  | { readonly kind: "resource" | "data" | "ephemeral"; readonly declaration: Resource }
+  | { readonly kind: "expand" | "close"; readonly declaration: ModuleCall }
+  | { readonly kind: "output"; readonly declaration: Output }
+  | { readonly kind: "check"; readonly declaration: Check };
+
+/**
+ * How the nodes of a module are numbered: first its own, then those of each module that it calls. Every call of a module
+ * has the same layout at another offset, so each expression is resolved once, however often its module is called.
+ */
+export interface Layout {
+  readonly module: Module;
+  readonly slots: readonly Slot[];
+  /** A variable's validation comes right after the variable, and a call's close right after its expansion. */
+  readonly positions: ReadonlyMap<Declaration, number>;
+  readonly children: ReadonlyMap<ModuleCall, Child>;
+  /** With the nodes of called modules. */
+  readonly size: number;
+}
+
+export interface Child {
+  readonly layout: Layout;
+  readonly offset: number;
+}
+
+export function layOut(module: Module, known = new Map<Module, Layout>()): Layout {
+  const existing = known.get(module);
+  if (existing) return existing;
+
+  const slots: Slot[] = [];
+  const positions = new Map<Declaration, number>();
+  const add = (slot: Slot): void => void positions.set(slot.declaration, slots.push(slot) - 1);
+  for (const declaration of module.providers) add({ kind: "provider", declaration });
+  for (const declaration of module.variables) {
+    add({ kind: "variable", declaration });
+    if (declaration.validations.length > 0) slots.push({ kind: "validation", declaration });
+  }
+  for (const declaration of module.locals) add({ kind: "local", declaration });
+  for (const declaration of module.resources) {
+    add({ kind: declaration.mode === "managed" ? "resource" : declaration.mode, declaration });
+  }
+  for (const declaration of module.calls) {
+    add({ kind: "expand", declaration });
+    slots.push({ kind: "close", declaration });
+  }
+  for (const declaration of module.outputs) add({ kind: "output", declaration });
+  for (const declaration of module.checks) add({ kind: "check", declaration });
+
+  let size = slots.length;
+  const children = new Map<ModuleCall, Child>();
+  for (const call of module.calls) {
+    const layout = layOut(call.module ?? knownPartOf(call, module), known);
+    children.set(call, { layout, offset: size });
+    size += layout.size;
+  }
+  const layout = { module, slots, positions, children, size };
+  known.set(module, layout);
+  return layout;
+}
+
+/** All that is certain about a module that is not installed: it has a variable for each argument. */
+function knownPartOf(call: ModuleCall, caller: Module): Module {
+  const variables = call.arguments.map(({ name, location }) => ({ name, location, validations: [] }));
+  return { ...emptyModule(caller.language, caller.directory), incomplete: true, variables };
+}
+
+export function positionOf(layout: Layout, declaration: Declaration): number {
+  return layout.positions.get(declaration) as number;
+}
+
+export function childOf(layout: Layout, call: ModuleCall): Child {
+  return layout.children.get(call) as Child;
+}
+
+/** A node's id within its module. */
+export function localId({ kind, declaration }: Slot): string {
+  switch (kind) {
+    case "provider":
+      return `provider.${declaration.name}${declaration.alias === undefined ? "" : `.${declaration.alias}`}`;
+    case "variable":
+      return `var.${declaration.name}`;
+    case "validation":
+      return `var.${declaration.name} (validation)`;
+    case "resource":
+    case "data":
+    case "ephemeral":
+      return resourceAddress(declaration);
+    case "expand":
+    case "close":
+      return `module.${declaration.name} (${kind})`;
+    default:
+      return `${kind}.${declaration.name}`;
+  }
+}

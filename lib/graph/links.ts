@@ -1,0 +1,152 @@
+import type { Address, Resource } from "../model/blocks.js";
+import type { Expression, Reference } from "../model/expression.js";
+import type { Place } from "../model/location.js";
+import type { Engine } from "../model/module.js";
+import { impliedProviderName } from "../model/names.js";
+import { walk } from "../model/walk.js";
+import { childOf, type Layout, positionOf } from "./layout.js";
+import { attributeName, type NarrowRead, namesIn, resolveReference } from "./resolve.js";
+import { forEachHolder, forEachSite, type Holder, type Site } from "./sites.js";
+
+/** An edge that a reference makes. Its ends are positions in the layout of the module where it is written. */
+export interface Link {
+  readonly kind: "reference";
+  readonly from: number;
+  readonly to: number;
+  readonly layout: Layout;
+  readonly holder: Holder;
+  readonly site: Site;
+  readonly reference: Reference;
+}
+
+/** A node's need for a provider configuration. Which one that is depends on the calls that lead to the module. */
+export interface ProviderUse {
+  readonly kind: "provider";
+  readonly from: number;
+  readonly name: string;
+  readonly alias: string | undefined;
+  readonly location: Place;
+  /** Set when the need comes from a call of one of the provider's functions. */
+  readonly functionName?: string | undefined;
+}
+
+export interface Wiring {
+  readonly links: readonly Link[];
+  readonly providerUses: readonly ProviderUse[];
+}
+
+/** The edges that the text of one module makes. */
+export function wire(layout: Layout, engine: Engine): Wiring {
+  const links: Link[] = [];
+  const providerUses: ProviderUse[] = [];
+
+  const connect = (from: number, holder: Holder, site: Site, reference: Reference): void => {
+    for (const to of awaitedBy(layout, engine, from, site, reference)) {
+      if (to !== from) links.push({ kind: "reference", from, to, layout, holder, site, reference });
+    }
+  };
+
+  forEachHolder(layout.module, (holder) => {
+    if (holder.kind === "resource") providerUses.push(providerUseOf(layout, holder.declaration));
+    forEachSite(holder, (site) => {
+      if (site.value.kind === "string") return;
+      const from = waiterAt(layout, engine, holder, site);
+      if (from === undefined) return;
+      const visit = (node: Expression, bound: readonly string[]): void => {
+        if (node.kind === "reference" && !bound.includes(node.root)) connect(from, holder, site, node);
+        else if (node.kind === "call" && engine === "tofu" && node.name.startsWith("provider::")) {
+          providerUses.push(functionUse(from, node.name, node.location ?? site.location));
+        }
+      };
+      walk(site.value, visit, site.bound);
+    });
+  });
+  return { links, providerUses };
+}
+
+/** The node that waits for what an expression reads, if any does. */
+function waiterAt(layout: Layout, engine: Engine, { kind, declaration }: Holder, site: Site): number | undefined {
+  if (kind === "removed" || site.provisioner?.when === "destroy") return undefined;
+  if (kind === "import") {
+    return site.role === "import-key" && engine !== "tofu" ? undefined : importTarget(layout, declaration.to);
+  }
+  if (kind === "variable") return positionOf(layout, declaration) + 1;
+  if (kind !== "call" || site.role !== "argument") return positionOf(layout, declaration);
+  const child = childOf(layout, declaration);
+  const variable = namesIn(child.layout.module).variables.get(site.name);
+  return variable && child.offset + positionOf(child.layout, variable);
+}
+
+/** The resource that an import's `to` names, however deep in modules it is. */
+function importTarget(layout: Layout, { root, steps }: Address): number | undefined {
+  const path = [root, ...steps.flatMap((step) => attributeName(step) ?? [])];
+  let inner = layout;
+  let offset = 0;
+  for (; path[0] === "module"; path.splice(0, 2)) {
+    const call = namesIn(inner.module).calls.get(path[1] ?? "");
+    if (!call) return undefined;
+    const child = childOf(inner, call);
+    inner = child.layout;
+    offset += child.offset;
+  }
+  const resource = namesIn(inner.module).resources.get(path.join("."));
+  return resource && offset + positionOf(inner, resource);
+}
+
+/** The nodes that a reference points at. */
+function awaitedBy(layout: Layout, engine: Engine, from: number, site: Site, reference: Reference): number[] {
+  const target = resolveReference(layout.module, reference);
+  switch (target.kind) {
+    case "resource":
+      return [positionOf(layout, target.resource)];
+    case "local":
+      return [positionOf(layout, target.local)];
+    case "variable": {
+      const position = positionOf(layout, target.variable);
+      return target.variable.validations.length > 0 ? [position, position + 1] : [position];
+    }
+    case "module":
+      return [positionOf(layout, target.call) + 1];
+    case "output":
+      return awaitedByNarrowRead(layout, engine, from, site, target);
+    default:
+      return [];
+  }
+}
+
+function awaitedByNarrowRead(layout: Layout, engine: Engine, from: number, site: Site, read: NarrowRead): number[] {
+  const child = childOf(layout, read.call);
+  if (read.output) return [child.offset + positionOf(child.layout, read.output)];
+  const expand = positionOf(layout, read.call);
+  const close = expand + 1;
+  // Terraform takes an output that does not exist for the whole module, and OpenTofu for nothing.
+  if (!child.layout.module.incomplete) return engine === "tofu" ? [] : [close];
+  if (engine === "tofu" && forgivesMissingOutput(site)) return [];
+  // An output that we cannot see waits for the expansion at least. If the expansion reads it, close stands in for it.
+  return [from === expand ? close : expand];
+}
+
+function forgivesMissingOutput({ role, value }: Site): boolean {
+  let forgives = role === "depends_on";
+  walk(value, (node) => {
+    if (node.kind === "call" && /^(core::)?(try|can)$/.test(node.name)) forgives = true;
+  });
+  return forgives;
+}
+
+function providerUseOf(layout: Layout, resource: Resource): ProviderUse {
+  const { provider, type, location } = resource;
+  return {
+    kind: "provider",
+    from: positionOf(layout, resource),
+    name: provider?.name ?? impliedProviderName(type),
+    alias: provider?.alias,
+    location: provider?.location ?? location,
+  };
+}
+
+/** The name is `provider::NAME::FUNCTION` or `provider::NAME::ALIAS::FUNCTION`. */
+function functionUse(from: number, functionName: string, location: Place): ProviderUse {
+  const [, name = "", alias, afterAlias] = functionName.split("::");
+  return { kind: "provider", from, name, alias: afterAlias === undefined ? undefined : alias, location, functionName };
+}
