@@ -1,0 +1,168 @@
+import { join } from "node:path";
+import type { Diagnostic } from "../../model/diagnostic.js";
+import type { OutputFile } from "../../model/files.js";
+import type { Disk } from "./disk.js";
+import { folderError, folderWarning } from "./failure.js";
+import { ancestorsOf, GUARD, moduleFolderOf, stackOf } from "./layout.js";
+import { hashOf, type Manifest } from "./manifest.js";
+
+/** What it takes to bring the output folder up to date. */
+export interface Changes {
+  readonly write: Map<string, OutputFile>;
+  /** Files that we wrote and no longer write. Some may be gone already. */
+  readonly remove: Set<string>;
+  /** Those among `write` and `remove` that someone has changed since we wrote them. */
+  readonly edited: Set<string>;
+  /** The stacks that change, or that an interrupted run left unfinished. */
+  readonly stacks: Set<string>;
+  /** The manifest afterwards. */
+  readonly manifest: Map<string, readonly string[]>;
+  readonly diagnostics: Diagnostic[];
+}
+
+/** Compares the folder with `files`, and changes nothing. */
+export function findChanges(disk: Disk, previous: Manifest, files: ReadonlyMap<string, OutputFile>): Changes {
+  return new Comparison(disk, previous, files).run();
+}
+
+class Comparison {
+  readonly #changes: Changes = {
+    write: new Map(),
+    remove: new Set(),
+    edited: new Set(),
+    stacks: new Set(),
+    manifest: new Map(),
+    diagnostics: [],
+  };
+  /** The keys of the files to remove, whose places are free for others. */
+  readonly #vacated = new Set<string>();
+  readonly #obstacles = new Set<string>();
+
+  constructor(
+    private readonly disk: Disk,
+    private readonly previous: Manifest,
+    private readonly files: ReadonlyMap<string, OutputFile>,
+  ) {}
+
+  run(): Changes {
+    const { disk, previous, files } = this;
+    const before = groupByStack(previous.keys());
+    const after = groupByStack(files.keys());
+    const knownFolders = new Set([...before.keys()].map((stack) => disk.key(stack)));
+    const wantedFolders = new Set([...after.keys()].map((stack) => disk.key(stack)));
+
+    for (const [stack, paths] of before) {
+      if (!wantedFolders.has(disk.key(stack))) this.#retire(stack, paths);
+      else for (const path of paths) if (!files.has(path)) this.#remove(path);
+    }
+    for (const [path, file] of files) this.#place(path, file);
+    for (const [stack, paths] of after) {
+      if (!knownFolders.has(disk.key(stack))) this.#findLeftovers(stack, paths);
+      if (this.#isUnfinished(stack)) this.#changes.stacks.add(stack);
+    }
+    for (const path of this.#obstacles) this.#changes.diagnostics.push(this.#inTheWay(path));
+    return this.#changes;
+  }
+
+  /** A folder in which an engine has worked stays whole, so that the stack can still be destroyed from it. */
+  #retire(stack: string, paths: readonly string[]): void {
+    const { disk, previous } = this;
+    if (!disk.entry(stack)?.isDirectory()) return;
+    const folder = join(disk.root, stack);
+    const strangers = [
+      ...disk.strangersIn(stack, [...paths, `${stack}/${GUARD.name}`]),
+      ...paths.filter((path) => this.#isEdited(path)),
+    ];
+    if (strangers.length === 0 || this.#isUnfinished(stack)) {
+      for (const path of paths) this.#remove(path);
+      this.#changes.stacks.add(stack);
+    } else {
+      for (const path of paths) this.#changes.manifest.set(path, previous.get(path) ?? []);
+    }
+    const [fate, help] =
+      strangers.length === 0
+        ? ["is removed", "what the stack deployed still exists; to destroy that, put the stack back first"]
+        : [
+            `is kept, because synth did not write ${strangers[0]}`,
+            "what the stack deployed still exists; run the engine's destroy in that folder if it should go, then delete the folder",
+          ];
+    const message = `stack ${stack} is no longer in the app; its folder ${fate}`;
+    this.#changes.diagnostics.push(folderWarning(folder, message, help));
+  }
+
+  #remove(path: string): void {
+    const entry = this.disk.entry(path);
+    if (entry ? !entry.isFile() : this.disk.obstacleAbove(path) !== undefined) return;
+    if (this.#isEdited(path)) this.#changes.edited.add(path);
+    this.#changes.remove.add(path);
+    this.#changes.stacks.add(stackOf(path));
+    this.#vacated.add(this.disk.key(path));
+  }
+
+  #place(path: string, file: OutputFile): void {
+    const { disk } = this;
+    const hash = hashOf(file.content);
+    this.#changes.manifest.set(path, [hash]);
+
+    const entry = disk.entry(path);
+    if (entry === undefined) {
+      const obstacle = disk.obstacleAbove(path);
+      if (obstacle !== undefined && !this.#vacated.has(disk.key(obstacle))) this.#obstacles.add(obstacle);
+    } else if (!entry.isFile()) {
+      if (!entry.isDirectory() || !this.#willVanish(path)) this.#obstacles.add(path);
+    } else if (!this.#vacated.has(disk.key(path))) {
+      const found = hashOf(disk.read(path));
+      if (found === hash && hasMode(entry.mode, file)) return;
+      const written = this.previous.get(path);
+      if (written === undefined) this.#obstacles.add(path);
+      else if (found !== hash && !written.includes(found)) this.#changes.edited.add(path);
+    }
+    this.#changes.write.set(path, file);
+    this.#changes.stacks.add(stackOf(path));
+  }
+
+  /** Where the manifest is silent, another `main.tf` or a further asset may be left from a run whose record is lost. */
+  #findLeftovers(stack: string, paths: readonly string[]): void {
+    const moduleFolders = new Set(paths.map(moduleFolderOf));
+    for (const path of this.disk.strangersIn(stack, paths)) {
+      if (moduleFolders.has(moduleFolderOf(path))) this.#obstacles.add(path);
+    }
+  }
+
+  #willVanish(folder: string): boolean {
+    const { disk } = this;
+    const inside = [...this.#vacated].filter((path) => ancestorsOf(path).includes(disk.key(folder)));
+    return inside.length > 0 && disk.strangersIn(folder, inside).length === 0;
+  }
+
+  #isEdited(path: string): boolean {
+    return this.disk.entry(path)?.isFile() === true && !this.previous.get(path)?.includes(hashOf(this.disk.read(path)));
+  }
+
+  #isUnfinished(stack: string): boolean {
+    return this.disk.entry(`${stack}/${GUARD.name}`) !== undefined;
+  }
+
+  #inTheWay(path: string): Diagnostic {
+    const file = join(this.disk.root, path);
+    const reason = this.disk.entry(path)?.isSymbolicLink()
+      ? "it is a symbolic link, and synth writes through none"
+      : "synth has no record of writing it";
+    const help = "move it away, delete it if it is old output, or choose another output folder";
+    return folderError(file, `${file} is in the way: ${reason}`, help);
+  }
+}
+
+function hasMode(mode: number, { executable = false }: OutputFile): boolean {
+  return process.platform === "win32" || executable === ((mode & 0o100) !== 0);
+}
+
+function groupByStack(paths: Iterable<string>): Map<string, string[]> {
+  const groups = new Map<string, string[]>();
+  for (const path of paths) {
+    const group = groups.get(stackOf(path));
+    if (group) group.push(path);
+    else groups.set(stackOf(path), [path]);
+  }
+  return groups;
+}

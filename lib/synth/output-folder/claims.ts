@@ -1,0 +1,115 @@
+import { createHash, randomBytes } from "node:crypto";
+import {
+  lstatSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  readlinkSync,
+  rmSync,
+  utimesSync,
+  writeFileSync,
+} from "node:fs";
+import { hostname } from "node:os";
+import { join } from "node:path";
+import { SynthError } from "../../model/synth-error.js";
+import { removeIfEmpty } from "./disk.js";
+import { errorCode, folderError } from "./failure.js";
+import { BOOKKEEPING } from "./layout.js";
+
+/** A file that says what a process is doing with a folder. Its name identifies the process, and it lapses with it. */
+export interface Claim {
+  readonly file: string;
+  release(): void;
+}
+
+export type Purpose = "writing" | "running";
+
+const NAME = /^(\w+)\.(\w+)\.([1-9]\d*)\.(\d*)\.\w+$/;
+const HEARTBEAT_MS = 5_000;
+/** We cannot look at a process on another machine or in another container, so its claim lapses when it is this old. */
+const LAPSE_MS = 45_000;
+
+export function addClaim(folder: string, purpose: Purpose, content = "", pid: number = process.pid): Claim {
+  const directory = join(folder, BOOKKEEPING);
+  const name = [purpose, machineId(), pid, processStatus(pid)?.started, randomBytes(6).toString("hex")].join(".");
+  const file = join(directory, name);
+  while (!tryToCreate(directory, file, content));
+
+  const heartbeat = setInterval(() => attempt(() => utimesSync(file, new Date(), new Date())), HEARTBEAT_MS).unref();
+  return {
+    file,
+    release(): void {
+      clearInterval(heartbeat);
+      attempt(() => rmSync(file));
+      removeIfEmpty(directory);
+    },
+  };
+}
+
+/** The claims that still hold. Lapsed ones are removed, which is safe because no name is ever used twice. */
+export function liveClaims(folder: string, purpose: Purpose): { file: string; pid: number; ours: boolean }[] {
+  const directory = join(folder, BOOKKEEPING);
+  const here = machineId();
+  return readdirSync(directory).flatMap((name) => {
+    const [, claimed, machine, pid, started = ""] = NAME.exec(name) ?? [];
+    if (claimed !== purpose) return [];
+    const file = join(directory, name);
+    const holds = machine === here ? isAlive(Number(pid), started) : isRecent(file);
+    if (holds) return [{ file, pid: Number(pid), ours: machine === here && Number(pid) === process.pid }];
+    rmSync(file, { force: true });
+    return [];
+  });
+}
+
+/** False if another process removed the empty `directory` just as we made it. */
+function tryToCreate(directory: string, file: string, content: string): boolean {
+  const found = lstatSync(directory, { throwIfNoEntry: false });
+  if (found && !found.isDirectory()) {
+    throw new SynthError([folderError(directory, `${directory} is in the way: it is not a folder`, "move it away")]);
+  }
+  mkdirSync(join(directory, ".."), { recursive: true });
+  try {
+    if (!found) mkdirSync(directory);
+    writeFileSync(file, content, { flag: "wx" });
+    return true;
+  } catch (cause) {
+    const code = errorCode(cause);
+    if (code === "EEXIST" || (code === "ENOENT" && (cause as NodeJS.ErrnoException).path === file)) return false;
+    throw cause;
+  }
+}
+
+/** Equal for the processes that can see each other's ids. */
+function machineId(): string {
+  const namespace = attempt(() => readlinkSync("/proc/self/ns/pid"));
+  return createHash("sha256").update(`${hostname()} ${namespace}`).digest("hex").slice(0, 12);
+}
+
+function isAlive(pid: number, started: string): boolean {
+  const status = processStatus(pid);
+  if (status) return !status.ended && status.started === started;
+  try {
+    return process.kill(pid, 0);
+  } catch (cause) {
+    return errorCode(cause) === "EPERM";
+  }
+}
+
+/** Only Linux tells. The start time shows when an id has passed to another process. */
+function processStatus(pid: number): { ended: boolean; started: string | undefined } | undefined {
+  const stat = attempt(() => readFileSync(`/proc/${pid}/stat`, "utf8"));
+  const fields = stat?.slice(stat.lastIndexOf(")") + 2).split(" ");
+  return fields && { ended: fields[0] === "Z", started: fields[19] };
+}
+
+function isRecent(file: string): boolean {
+  return Date.now() - (lstatSync(file, { throwIfNoEntry: false })?.mtimeMs ?? 0) < LAPSE_MS;
+}
+
+function attempt<Result>(action: () => Result): Result | undefined {
+  try {
+    return action();
+  } catch {
+    return undefined;
+  }
+}

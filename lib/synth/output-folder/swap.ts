@@ -1,0 +1,63 @@
+import { mkdtempSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import type { Diagnostic } from "../../model/diagnostic.js";
+import type { OutputFile } from "../../model/files.js";
+import type { Changes } from "./changes.js";
+import { createFile, removeIfEmpty } from "./disk.js";
+import { folderWarning } from "./failure.js";
+import { ancestorsOf, BOOKKEEPING, GUARD } from "./layout.js";
+import type { FolderLock } from "./lock.js";
+import { MANIFEST_PATH, type Manifest, mergeManifests, printManifest } from "./manifest.js";
+import { move, withStaging } from "./staging.js";
+
+/**
+ * Makes the changes so that, wherever it is cut short, the stacks that an engine accepts are all old or all new, and the
+ * manifest covers every file of ours. Returns a warning for each edited file.
+ */
+export function swap(lock: FolderLock, previous: Manifest, changes: Changes): Diagnostic[] {
+  const { folder } = lock;
+  return withStaging(lock, (staging) => {
+    let count = 0;
+    const stage = (path: string, file: OutputFile): (() => void) => {
+      const staged = join(staging, String(count++));
+      createFile(staged, file);
+      return () => move(staged, join(folder, path));
+    };
+
+    // All that needs room on the disk comes first, while a failure still leaves the old output as it was.
+    const guards = [...changes.stacks].map((stack) => `${stack}/${GUARD.name}`);
+    const recordBoth = stage(MANIFEST_PATH, { content: printManifest(mergeManifests(previous, changes.manifest)) });
+    const guardMoves = guards.map((guard) => stage(guard, GUARD));
+    const fileMoves = [...changes.write].map(([path, file]) => stage(path, file));
+    const recordNew = stage(MANIFEST_PATH, { content: printManifest(changes.manifest) });
+
+    recordBoth();
+    for (const placeGuard of guardMoves) placeGuard();
+    const warnings = setAside(folder, changes.edited);
+    removeAll(folder, changes.remove);
+    for (const placeFile of fileMoves) placeFile();
+    removeAll(folder, guards);
+    recordNew();
+    return warnings;
+  });
+}
+
+function setAside(folder: string, edited: ReadonlySet<string>): Diagnostic[] {
+  if (edited.size === 0) return [];
+  const shelter = mkdtempSync(join(folder, BOOKKEEPING, "edited-"));
+  return [...edited].map((path) => {
+    move(join(folder, path), join(shelter, path));
+    const message = `${path} was changed after synth wrote it; the changed file is now ${join(shelter, path)}`;
+    return folderWarning(join(folder, path), message, "make the change in the program, or in a file of your own");
+  });
+}
+
+/** Removes the files, and the folders that this leaves empty. */
+function removeAll(folder: string, paths: Iterable<string>): void {
+  const parents = new Set<string>();
+  for (const path of paths) {
+    rmSync(join(folder, path), { force: true });
+    for (const ancestor of ancestorsOf(path)) parents.add(ancestor);
+  }
+  for (const parent of [...parents].sort().reverse()) removeIfEmpty(join(folder, parent));
+}
