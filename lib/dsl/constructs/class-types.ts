@@ -1,0 +1,101 @@
+import type { Construct } from "constructs";
+import type { Exact } from "../exact.js";
+import type {
+  Attributes,
+  ElementOf,
+  Expr,
+  Input,
+  ListRef,
+  MapRef,
+  MaybeObjectRef,
+  ObjectRef,
+  Ref,
+  SetOf,
+  ValueOf,
+} from "../value-types.js";
+import type { DataSourceOptions, ModuleOptions, Provider, ProviderOptions, ResourceOptions } from "./options.js";
+
+/** A resource, data source or module call: a construct that also reads as its attributes or outputs. */
+export type Block<Attrs> = Construct & Expr<Attrs> & Attributes<Omit<Attrs, keyof Construct>>;
+
+/** What `when` makes. Its attributes are null while it is absent; `[0]` is the read that assumes it exists. */
+export type OptionalBlock<Attrs> = MaybeObjectRef<Attrs> & { readonly 0: ObjectRef<Attrs> };
+
+/** What `forEach` takes: a map, or a set of strings. A literal array counts as a set. */
+export type MapOrSet =
+  | Expr<SetOf<string> | Readonly<Record<string, unknown>>>
+  | readonly Input<string>[]
+  | Readonly<Record<string, unknown>>;
+
+/** The parameter of a `forEach` callback. */
+export interface Each<Value> {
+  readonly key: Expr<string>;
+  readonly value: Ref<Value>;
+}
+
+export type EachOf<Collection> = Each<ElementOf<ValueOf<Collection>>>;
+
+/** What `forEach` makes: an object where the keys are written out, else a map. */
+export type Instances<Collection, Attrs> =
+  string extends InstanceKey<Collection>
+    ? MapRef<Attrs>
+    : ObjectRef<{ readonly [K in InstanceKey<Collection>]: Attrs }>;
+
+type InstanceKey<Collection> =
+  Collection extends Expr<unknown>
+    ? string
+    : Collection extends readonly (infer Key)[]
+      ? Key extends string
+        ? Key
+        : string
+      : `${Exclude<keyof Collection, symbol>}`;
+
+/** The arguments may be left out where none is required. */
+export type ArgsAndOptions<Args, Options> =
+  Record<never, never> extends Args ? [args?: Args, options?: Options] : [args: Args, options?: Options];
+
+/** The class of a resource, data source or module, with its three repeated forms. */
+export interface BlockClass<Args, Attrs, Options> {
+  new (scope: Construct, id: string, ...rest: ArgsAndOptions<Args, Options>): Block<Attrs>;
+
+  /** Declares `count` instances, which read as a list: `subnets[0].id`. */
+  count<Given extends Args>(
+    scope: Construct,
+    id: string,
+    count: Input<number>,
+    args: (index: Expr<number>) => Given & NoInfer<Exact<Given, Args>>,
+    options?: Options | ((index: Expr<number>) => Options),
+  ): ListRef<Attrs>;
+
+  /** Declares an instance for each key of a map or set. They read as a map: `at(buckets, each.key).id`. */
+  forEach<const Collection extends MapOrSet, Given extends Args>(
+    scope: Construct,
+    id: string,
+    collection: Collection,
+    args: (each: EachOf<Collection>) => Given & NoInfer<Exact<Given, Args>>,
+    options?: Options | ((each: EachOf<Collection>) => Options),
+  ): Instances<Collection, Attrs>;
+
+  /** Declares one instance if `condition` holds, else none. */
+  when(
+    scope: Construct,
+    id: string,
+    condition: Input<boolean>,
+    ...rest: ArgsAndOptions<Args, Options>
+  ): OptionalBlock<Attrs>;
+}
+
+/** The class of a managed resource. `Args` is what it takes, references included; `Attrs` is its plain value. */
+export interface ResourceClass<Args, Attrs> extends BlockClass<Args, Attrs, ResourceOptions<Attrs>> {}
+
+/** The class of a data source or an ephemeral resource. */
+export interface DataSourceClass<Args, Attrs> extends BlockClass<Args, Attrs, DataSourceOptions<Attrs>> {}
+
+/** A class whose instances are calls of one Terraform module. */
+export interface ModuleClass<Args, Outputs, Alias extends string = never>
+  extends BlockClass<Args, Outputs, ModuleOptions<Alias>> {}
+
+/** The class of a provider's configurations. */
+export interface ProviderClass<Args> {
+  new (scope: Construct, id: string, ...rest: ArgsAndOptions<Args, ProviderOptions>): Provider;
+}

@@ -1,0 +1,144 @@
+import type { Construct, IDependable } from "constructs";
+import type { DiagnosticCode } from "../../model/diagnostic.js";
+import type { Expr, Input, Inputs, ObjectRef } from "../value-types.js";
+
+declare const providerBrand: unique symbol;
+
+/** A provider configuration: one that a stack declares, or one that a module is handed by its caller. */
+export interface Provider extends Construct {
+  readonly [providerBrand]: true;
+}
+
+/** Something to wait for: a resource, a module call or one of its outputs, a variable, a local, or a plain construct. */
+export type Dependency = Expr<unknown> | IDependable;
+
+/** A value, or a callback that makes it from the block's own attributes. */
+export type WithSelf<Attrs, T> = T | ((self: ObjectRef<Attrs>) => T);
+
+/** Something that must hold, and what the engine says when it does not. */
+export interface Condition {
+  readonly condition: Input<boolean>;
+  readonly message: Input<string>;
+}
+
+/** The options that every block takes. */
+export interface BlockOptions {
+  /** Its name in Terraform. By default, its id after the ids of the constructs that enclose it, joined by `_`. */
+  readonly name?: string | undefined;
+  /** Warnings to silence for this block. */
+  readonly allow?: readonly DiagnosticCode[] | undefined;
+}
+
+/** The options of a data source or an ephemeral resource. */
+export interface DataSourceOptions<Attrs> extends BlockOptions {
+  /** What it waits for, besides what its arguments read. One output of a module waits for that output alone. */
+  readonly dependsOn?: readonly Dependency[] | undefined;
+  /** The provider configuration to use instead of the default one. */
+  readonly provider?: Provider | undefined;
+  /** Checked before the block is evaluated. */
+  readonly preconditions?: readonly Condition[] | undefined;
+  /** Checked after the block is evaluated. */
+  readonly postconditions?: WithSelf<Attrs, readonly Condition[]> | undefined;
+}
+
+/** The options of a managed resource. */
+export interface ResourceOptions<Attrs> extends DataSourceOptions<Attrs> {
+  /** On replacement, create the new object before destroying the old one. */
+  readonly createBeforeDestroy?: boolean | undefined;
+  /** Refuse any plan that would destroy it. */
+  readonly preventDestroy?: boolean | undefined;
+  /** Arguments whose later changes are ignored: `(self) => [self.tags]`. */
+  readonly ignoreChanges?: "all" | ((self: ObjectRef<Attrs>) => readonly Expr<unknown>[]) | undefined;
+  /** Resources, or attributes of them, whose change replaces this one. */
+  readonly replaceTriggeredBy?: readonly Expr<unknown>[] | undefined;
+  /** Run in order, after creation or before destruction. */
+  readonly provisioners?: WithSelf<Attrs, readonly Provisioner[]> | undefined;
+  /** How all the provisioners reach the machine. */
+  readonly connection?: WithSelf<Attrs, Connection> | undefined;
+}
+
+/** The options of a module call. */
+export interface ModuleOptions<Alias extends string = never> extends BlockOptions {
+  /** What everything in the module waits for. To delay only a part, pass an input and depend on that inside. */
+  readonly dependsOn?: readonly Dependency[] | undefined;
+  /** Configurations for the module: by an alias that it declares, or by a provider's own name for its default. */
+  readonly providers?:
+    | ({ readonly [K in Alias]: Provider } & Readonly<Record<string, Provider | undefined>>)
+    | undefined;
+}
+
+/** The options of a provider configuration. */
+export interface ProviderOptions extends Pick<BlockOptions, "allow"> {
+  /** Makes it a further configuration, which only blocks that name it use. */
+  readonly alias?: string | undefined;
+}
+
+/** The arguments of Terraform's `connection` block. */
+export type Connection = Inputs<{
+  host: string;
+  type?: string;
+  user?: string;
+  password?: string;
+  port?: number;
+  timeout?: string;
+  script_path?: string;
+  private_key?: string;
+  certificate?: string;
+  agent?: boolean;
+  agent_identity?: string;
+  host_key?: string;
+  target_platform?: string;
+  bastion_host?: string;
+  bastion_host_key?: string;
+  bastion_port?: number;
+  bastion_user?: string;
+  bastion_password?: string;
+  bastion_private_key?: string;
+  bastion_certificate?: string;
+  proxy_scheme?: string;
+  proxy_host?: string;
+  proxy_port?: number;
+  proxy_user_name?: string;
+  proxy_user_password?: string;
+  https?: boolean;
+  insecure?: boolean;
+  use_ntlm?: boolean;
+  cacert?: string;
+}>;
+
+interface ProvisionerSettings {
+  /** A provisioner that runs at `destroy` can read only `self`, the index and `each.key`. */
+  readonly when?: "create" | "destroy" | undefined;
+  readonly on_failure?: "continue" | "fail" | undefined;
+  readonly connection?: Connection | undefined;
+}
+
+/** Runs a command on the machine that runs the engine. */
+export interface LocalExecProvisioner
+  extends ProvisionerSettings,
+    Inputs<{
+      command: string;
+      working_dir?: string;
+      interpreter?: string[];
+      environment?: Record<string, string>;
+      quiet?: boolean;
+    }> {
+  readonly type: "local-exec";
+}
+
+/** Runs commands over a connection. */
+export interface RemoteExecProvisioner
+  extends ProvisionerSettings,
+    Inputs<{ inline?: string[]; script?: string; scripts?: string[] }> {
+  readonly type: "remote-exec";
+}
+
+/** Copies a file over a connection. */
+export interface FileProvisioner
+  extends ProvisionerSettings,
+    Inputs<{ destination: string; source?: string; content?: string }> {
+  readonly type: "file";
+}
+
+/** One of Terraform's provisioners, with its arguments beside its `type`. */
+export type Provisioner = LocalExecProvisioner | RemoteExecProvisioner | FileProvisioner;

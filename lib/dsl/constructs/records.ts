@@ -1,0 +1,188 @@
+import type { Diagnostic } from "../../model/diagnostic.js";
+import type { Place } from "../../model/location.js";
+import type { Engine, Module } from "../../model/module.js";
+import type { BlockSchema, ResourceMode } from "../../model/schema.js";
+
+/**
+ * The key under which each of our constructs holds its record: plain data about what the user wrote. Lowering reads
+ * records alone, so it also understands constructs from another installed copy of the library.
+ */
+export const RECORD: unique symbol = Symbol.for("tfsynth.record");
+
+/** A provider, as its bindings describe it. Two with the same `source` are the same provider. */
+export interface ProviderIdentity {
+  /** The local name that its bindings suggest. */
+  readonly name: string;
+  /** As `normalizeProviderSource` gives it. */
+  readonly source: string;
+  readonly version?: string | undefined;
+}
+
+export interface ResourceType {
+  readonly provider: ProviderIdentity;
+  readonly mode: ResourceMode;
+  readonly type: string;
+  /** Called only once the type is used. Returns the same object every time. */
+  schema(): BlockSchema;
+}
+
+export interface ProviderType {
+  readonly provider: ProviderIdentity;
+  schema(): BlockSchema;
+}
+
+/** A callback's parameter, such as `each.key` or a loop variable. Its identity says to which callback it belongs. */
+export interface Binder {
+  readonly description: string;
+  readonly site: Place;
+}
+
+export type Repetition =
+  | { readonly form: "count"; readonly value: unknown; readonly index: Binder }
+  | { readonly form: "forEach"; readonly value: unknown; readonly key: Binder; readonly element: Binder }
+  | { readonly form: "when"; readonly value: unknown };
+
+export interface AppRecord {
+  readonly kind: "app";
+  /** Set while the tree is being lowered, when a new block would come too late. */
+  lowering: boolean;
+}
+
+export interface StackRecord {
+  readonly kind: "stack";
+  readonly app: AppRecord;
+  readonly site: Place;
+  readonly name: string;
+  readonly args: unknown;
+  /** The modules that have been built under this stack, by their definition. */
+  readonly bodies: Map<object, BodyRecord>;
+}
+
+/** What one `defineModule` has built under one stack. */
+export interface BodyRecord {
+  readonly kind: "body";
+  readonly stack: StackRecord;
+  /** The call of `defineModule`. */
+  readonly site: Place;
+  readonly name: string;
+  readonly definition: unknown;
+  readonly inputs: VariableRecord[];
+  readonly aliases: AliasRecord[];
+  /** What `build` returned. Absent while it runs. */
+  outputs?: { readonly value: unknown };
+}
+
+/** What becomes one Terraform module. */
+export type Container = StackRecord | BodyRecord;
+
+export interface ExistingModuleContext {
+  readonly root: string;
+  readonly engine: Engine;
+  /** The folder to which the calling module will be written. */
+  readonly callerDirectory: string;
+  readonly declared: Readonly<Record<string, { readonly source: string; readonly version?: string }>> | undefined;
+  /** The call. */
+  readonly site: Place;
+  /** Lives for one synthesis, so that a module is read once however often it is called. */
+  readonly cache: Map<unknown, unknown>;
+  report(diagnostic: Diagnostic): void;
+  /** Notes a file or folder that the result depends on. */
+  watch(path: string): void;
+}
+
+/** A module that is written in Terraform's own language. */
+export interface ExistingModule {
+  readonly kind: "existing";
+  readonly name: string;
+  resolve(context: ExistingModuleContext): {
+    source: string;
+    version?: string | undefined;
+    module?: Module | undefined;
+  };
+}
+
+/** What every block knows about where it stands. */
+export interface Placed {
+  readonly container: Container;
+  /** The call that declared it. */
+  readonly site: Place;
+  /** Its name in Terraform, not yet checked. */
+  readonly name: string;
+  readonly id: string;
+  /** The check in whose callback it was made. */
+  readonly check: string | undefined;
+  readonly args: unknown;
+  readonly options: unknown;
+  readonly repetition: Repetition | undefined;
+}
+
+export interface ResourceRecord extends Placed {
+  readonly kind: "resource";
+  readonly resourceType: ResourceType;
+}
+
+export interface CallRecord extends Placed {
+  readonly kind: "call";
+  readonly target: BodyRecord | ExistingModule;
+}
+
+export interface VariableRecord extends Placed {
+  readonly kind: "variable";
+}
+
+export interface LocalRecord extends Placed {
+  readonly kind: "local";
+}
+
+export interface ProviderRecord extends Placed {
+  readonly kind: "provider";
+  readonly providerType: ProviderType;
+}
+
+/** A provider configuration that a module expects from its caller. */
+export interface AliasRecord {
+  readonly kind: "alias";
+  readonly container: BodyRecord;
+  readonly site: Place;
+  readonly name: string;
+  readonly providerType: ProviderType;
+}
+
+export interface OtherRecord extends Placed {
+  readonly kind: "output" | "check" | "moved" | "import" | "removed";
+}
+
+export interface PolicyRecord {
+  readonly kind: "policy";
+  readonly site: Place;
+  readonly id: string;
+  /** Absent if it visits every managed resource. */
+  readonly resourceType: ResourceType | undefined;
+  readonly visit: (resource: never) => unknown;
+}
+
+/** The blocks that an expression can read. */
+export type ReadableRecord = ResourceRecord | CallRecord | VariableRecord | LocalRecord;
+export type BlockRecord = ReadableRecord | ProviderRecord | OtherRecord;
+export type AnyRecord = AppRecord | Container | BlockRecord | AliasRecord | PolicyRecord;
+
+export function recordOf(value: unknown): AnyRecord | undefined {
+  return typeof value === "object" && value !== null ? (value as { [RECORD]?: AnyRecord })[RECORD] : undefined;
+}
+
+export function attachRecord(target: object, record: AnyRecord): void {
+  (target as { [RECORD]?: AnyRecord })[RECORD] = record;
+}
+
+export function isBlock(record: AnyRecord | undefined): record is BlockRecord {
+  return record !== undefined && "repetition" in record;
+}
+
+export function isReadable(record: AnyRecord | undefined): record is ReadableRecord {
+  const kind = record?.kind;
+  return kind === "resource" || kind === "call" || kind === "variable" || kind === "local";
+}
+
+export function stackOf(container: Container): StackRecord {
+  return container.kind === "stack" ? container : container.stack;
+}

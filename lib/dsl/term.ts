@@ -1,0 +1,92 @@
+import type { BinaryOperator, Expression } from "../model/expression.js";
+import type { Place } from "../model/location.js";
+import type { Binder, ProviderIdentity, ReadableRecord } from "./constructs/records.js";
+
+/** The key under which a reference holds its term. Registered, so that all copies of the library share it. */
+export const TERM: unique symbol = Symbol.for("tfsynth.term");
+
+/**
+ * What a reference stands for. Terms are plain data, and their operands are JavaScript values as the user gave them,
+ * further references included: whether those are valid is found out by lowering, which reports every fault at once.
+ */
+export type Term =
+  | { readonly kind: "block"; readonly block: ReadableRecord }
+  | { readonly kind: "bound"; readonly binder: Binder }
+  | { readonly kind: "value"; readonly value: unknown }
+  | StepTerm
+  | { readonly kind: "template"; readonly texts: readonly string[]; readonly values: readonly unknown[] }
+  | CallTerm
+  | { readonly kind: "unary"; readonly operator: "!" | "-"; readonly operand: unknown }
+  | { readonly kind: "binary"; readonly operator: BinaryOperator; readonly left: unknown; readonly right: unknown }
+  | ConditionalTerm
+  | LoopTerm
+  | ForwardTerm
+  | RawTerm
+  | { readonly kind: "asset"; readonly path: string; readonly site: Place }
+  | CallbackTerm;
+
+export interface StepTerm {
+  readonly kind: "step";
+  readonly base: Term;
+  readonly key: unknown;
+}
+
+export interface CallTerm {
+  readonly kind: "call";
+  readonly name: string;
+  readonly args: readonly unknown[];
+  /** Set for a provider's function. */
+  readonly provider?: ProviderIdentity | undefined;
+}
+
+export interface ConditionalTerm {
+  readonly kind: "conditional";
+  readonly condition: unknown;
+  readonly whenTrue: unknown;
+  readonly whenFalse: unknown;
+}
+
+export interface LoopTerm {
+  readonly kind: "loop";
+  readonly collection: unknown;
+  readonly keyBinder: Binder;
+  readonly valueBinder: Binder;
+  /** Set when the result is a map. */
+  readonly entry?: { readonly key: unknown; readonly group: boolean } | undefined;
+  readonly item: unknown;
+  readonly where?: { readonly condition: unknown } | undefined;
+}
+
+export interface ForwardTerm {
+  readonly kind: "forward";
+  readonly site: Place;
+  binding?: { readonly value: unknown; readonly site: Place };
+}
+
+export interface RawTerm {
+  readonly kind: "raw";
+  /** Parsed with `placeholders[i]` as a name in the place of `values[i]`. */
+  readonly expression: Expression;
+  readonly placeholders: readonly string[];
+  readonly values: readonly unknown[];
+}
+
+/** An option that was given as a callback of `self`, and what that returned. */
+export interface CallbackTerm {
+  readonly kind: "callback";
+  readonly self: Binder;
+  readonly result: unknown;
+}
+
+/** The least that counts as a reference. */
+export interface TermHolder {
+  readonly [TERM]: Term;
+}
+
+export function termOf(value: unknown): Term | undefined {
+  return typeof value === "object" && value !== null ? (value as Partial<TermHolder>)[TERM] : undefined;
+}
+
+export function hold(term: Term): TermHolder {
+  return { [TERM]: term };
+}

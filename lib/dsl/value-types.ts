@@ -1,0 +1,149 @@
+/** Keys of phantom members: they exist for the type checker alone. */
+export declare const valueType: unique symbol;
+export declare const setElement: unique symbol;
+export declare const mayBeAbsent: unique symbol;
+
+/** An opaque Terraform value of type `T`. It is never a JavaScript string or number: combine it with `tpl`, `op` and `fn`. */
+export interface Expr<T> {
+  readonly [valueType]: T;
+}
+
+/** A Terraform set. It has no order, and so no index: loop over it, or say `fn.tolist`. */
+export interface SetOf<T> {
+  readonly [setElement]: T;
+}
+
+export type Primitive = string | number | boolean;
+
+/** An `Expr<T>` whose attributes and list indexes read as further references: `db.endpoints[0].host`. */
+export type Ref<T> = unknown extends T
+  ? Expr<T>
+  : [T] extends [Primitive | SetOf<unknown> | null | undefined]
+    ? Expr<T>
+    : [T] extends [readonly unknown[] | SetOf<unknown> | null | undefined]
+      ? SequenceRef<T, Extract<T, readonly unknown[]>>
+      : [Extract<T, Primitive | readonly unknown[] | SetOf<unknown>>] extends [never]
+        ? string extends keyof NonNullable<T>
+          ? MapRef<ElementOf<T>, T>
+          : ObjectRef<T>
+        : Expr<T>;
+
+type SequenceRef<T, List extends readonly unknown[]> = number extends List["length"]
+  ? ListRef<ElementOf<T>, T>
+  : Expr<T> & { readonly [K in keyof List & `${number}`]: Ref<List[K]> };
+
+/** Declared one by one, so that `noUncheckedIndexedAccess` adds no `undefined` to them. Past these, use `at`. */
+// biome-ignore format: a table
+type SmallIndex = 0 | 1 | 2 | 3 | 4 | 5 | 6 | 7 | 8 | 9 | 10 | 11 | 12 | 13 | 14 | 15;
+
+/** A reference to a list. */
+export interface ListRef<Element, T = readonly Element[]> extends Expr<T>, Readonly<Record<SmallIndex, Ref<Element>>> {
+  readonly [index: number]: Ref<Element>;
+}
+
+/** A reference to a map. Under `noUncheckedIndexedAccess`, read it with `at`. */
+export interface MapRef<Element, T = Readonly<Record<string, Element>>> extends Expr<T> {
+  readonly [key: string]: Ref<Element>;
+}
+
+/** A reference to an object. */
+export type ObjectRef<T> = Expr<T> & Attributes<NonNullable<T>>;
+
+export type Attributes<T> = { readonly [K in keyof T]-?: Ref<UndefinedAsNull<T[K]>> };
+
+type UndefinedAsNull<T> = unknown extends T ? T : T extends undefined ? null : T;
+
+/** A value inside something that may not exist. Whatever is read from it is null while that is absent. */
+export type MaybeRef<T> = unknown extends T
+  ? Expr<T>
+  : [T] extends [Primitive | SetOf<unknown> | null]
+    ? Expr<T | null>
+    : [T] extends [readonly unknown[] | null]
+      ? MaybeListRef<T>
+      : MaybeObjectRef<T>;
+
+export interface MaybeAbsent<T> extends Expr<T | null> {
+  readonly [mayBeAbsent]: true;
+}
+
+export interface MaybeListRef<T> extends MaybeAbsent<T>, Readonly<Record<SmallIndex, MaybeRef<ElementOf<T>>>> {}
+
+export type MaybeObjectRef<T> = MaybeAbsent<T> & MaybeAttributes<NonNullable<T>>;
+
+type MaybeAttributes<T> = { readonly [K in keyof T]-?: MaybeRef<UndefinedAsNull<T[K]>> };
+
+/** What an argument of type `T` takes: a `T`, an `Expr<T>`, or a mix of both at any depth. */
+export type Input<T> = Expr<Convertible<T>> | Written<T>;
+
+/** An object whose every member is an `Input`. A member that may be left out may also be null. */
+export type Inputs<T> = {
+  readonly [K in keyof T]: undefined extends T[K]
+    ? Input<Exclude<T[K], undefined> | null> | undefined
+    : string extends K
+      ? Input<T[K]> | undefined
+      : Input<T[K]>;
+};
+
+type Written<T> = unknown extends T
+  ? unknown
+  : T extends Primitive | null | undefined
+    ? T | (number extends T ? bigint : never)
+    : T extends SetOf<infer Element>
+      ? readonly (Input<Element> | undefined)[]
+      : T extends readonly (infer Element)[]
+        ? number extends T["length"]
+          ? readonly (Input<Element> | undefined)[]
+          : { readonly [K in keyof T]: Input<T[K]> }
+        : Inputs<T>;
+
+/** The types that Terraform converts to `T` without loss: lists and sets stand in for each other. */
+type Convertible<T> = unknown extends T
+  ? unknown
+  : T extends Primitive | null | undefined
+    ? T
+    : T extends SetOf<infer Element>
+      ? readonly Convertible<Element>[] | SetOf<Convertible<Element>>
+      : T extends readonly (infer Element)[]
+        ? number extends T["length"]
+          ? readonly Convertible<Element>[] | SetOf<Convertible<Element>>
+          : { readonly [K in keyof T]: Convertible<T[K]> }
+        : { readonly [K in keyof T]: Convertible<T[K]> | (undefined extends T[K] ? null | undefined : never) };
+
+/** The Terraform type of something written in TypeScript, which may hold references at any depth. */
+export type ValueOf<I> = unknown extends I
+  ? unknown
+  : I extends Expr<infer T>
+    ? T
+    : I extends string
+      ? string
+      : I extends number | bigint
+        ? number
+        : I extends boolean
+          ? boolean
+          : I extends null
+            ? null
+            : I extends undefined
+              ? never
+              : { readonly [K in keyof I]: ValueOf<I[K]> };
+
+/** What a loop over a value of type `T` yields. */
+export type ElementOf<T> = unknown extends T
+  ? unknown
+  : T extends SetOf<infer Element>
+    ? Element
+    : T extends readonly (infer Element)[]
+      ? Element
+      : T extends object
+        ? UndefinedAsNull<T[keyof T]>
+        : never;
+
+/** The key in a loop over a value of type `T`. A set's elements are their own keys. */
+export type KeyOf<T> = unknown extends T
+  ? unknown
+  : T extends SetOf<infer Element>
+    ? Element
+    : T extends readonly unknown[]
+      ? number
+      : T extends object
+        ? string
+        : never;
