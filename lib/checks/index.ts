@@ -1,9 +1,10 @@
 import type { Diagnostic } from "../model/diagnostic.js";
 import type { Check, CheckContext, CheckInput } from "./check.js";
+import { cycleChecks } from "./cycles/index.js";
 
 export type { CheckInput } from "./check.js";
 
-const CHECKS: readonly Check[] = [];
+const CHECKS: readonly Check[] = [...cycleChecks];
 
 /** Every problem that the checks find in one root module and the modules that it calls. */
 export function runChecks(input: CheckInput): Diagnostic[] {

@@ -2,10 +2,10 @@ import type { Edge } from "../model/diagnostic.js";
 import type { Expression } from "../model/expression.js";
 import type { Place } from "../model/location.js";
 import { printExpression } from "../model/print.js";
+import { literalIndex, resolveReference } from "../model/resolve.js";
 import type { Graph } from "./dependency-graph.js";
 import { item } from "./digraph.js";
 import type { Link } from "./links.js";
-import { literalIndex, resolveReference } from "./resolve.js";
 import type { Role } from "./sites.js";
 
 /** A longer key is left out of a sentence; the source line shows it. */

@@ -1,5 +1,6 @@
 import type { ProviderConfig } from "../model/blocks.js";
 import type { Edge } from "../model/diagnostic.js";
+import type { Module } from "../model/module.js";
 import { describeEdge } from "./causes.js";
 import { type Digraph, item, shortestRoute } from "./digraph.js";
 import type { GraphData, GraphNode } from "./graph.js";
@@ -40,6 +41,10 @@ export class Graph implements GraphData {
     this.#parts = parts;
     this.digraph = parts.digraph;
     this.scopes = parts.scopes;
+  }
+
+  get root(): Module {
+    return item(this.scopes, 0).layout.module;
   }
 
   get nodes(): readonly GraphNode[] {

@@ -1,6 +1,3 @@
-export { buildGraph } from "./build.js";
-export { type Graph, hasNode, shortestPath } from "./dependency-graph.js";
-export type { GraphData, GraphNode, NodeKind } from "./graph.js";
 export {
   attributeName,
   literalIndex,
@@ -9,6 +6,9 @@ export {
   namesIn,
   resolveReference,
   type Target,
-} from "./resolve.js";
+} from "../model/resolve.js";
+export { buildGraph } from "./build.js";
+export { type Graph, hasNode, shortestPath } from "./dependency-graph.js";
+export type { GraphData, GraphNode, NodeKind } from "./graph.js";
 export { forEachHolder, forEachSite, type Holder, type Role, type Site } from "./sites.js";
 export { findCycles } from "./tangle.js";

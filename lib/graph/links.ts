@@ -3,9 +3,9 @@ import type { Expression, Reference } from "../model/expression.js";
 import type { Place } from "../model/location.js";
 import type { Engine } from "../model/module.js";
 import { impliedProviderName } from "../model/names.js";
+import { attributeName, type NarrowRead, namesIn, resolveReference } from "../model/resolve.js";
 import { walk } from "../model/walk.js";
 import { childOf, type Layout, positionOf } from "./layout.js";
-import { attributeName, type NarrowRead, namesIn, resolveReference } from "./resolve.js";
 import { forEachHolder, forEachSite, type Holder, type Site } from "./sites.js";
 
 /** An edge that a reference makes. Its ends are positions in the layout of the module where it is written. */

@@ -1,7 +1,7 @@
-import type { Local, ModuleCall, Output, Resource, Variable } from "../model/blocks.js";
-import type { Expression, Reference, Step } from "../model/expression.js";
-import type { Module } from "../model/module.js";
-import { resourceAddress } from "../model/names.js";
+import type { Local, ModuleCall, Output, Resource, Variable } from "./blocks.js";
+import type { Expression, Reference, Step } from "./expression.js";
+import type { Module } from "./module.js";
+import { resourceAddress } from "./names.js";
 
 /** A module's declarations by name; resources by address, such as `data.aws_ami.x`. */
 export interface Names {

@@ -1,0 +1,39 @@
+import { cyclicComponents, digraphOf } from "../../graph/digraph.js";
+import type { Graph } from "../../graph/index.js";
+import { positionOf } from "../../graph/layout.js";
+import { type Arc, arcsAmong, shortestLoop, type Tangle } from "../../graph/tangle.js";
+import { instancesOf, presenceOfModules } from "./instances.js";
+
+/**
+ * The engine reads a data source inside a check after every change of the run. So a resource that waits for one, by way
+ * of a whole module, makes a cycle whenever it changes. The loop leads from such a resource to the data source; its last
+ * arc goes to a node that stands for "every change".
+ */
+export function tangleThroughCheckData(graph: Graph): Tangle | undefined {
+  if (!graph.scopes.some(({ caller, layout }) => caller && layout.module.checks.length > 0)) return undefined;
+
+  const { size, sources, targets } = graph.digraph;
+  const everyChange = size;
+  const presence = presenceOfModules(graph);
+  const imagined: Arc[] = [];
+  for (const { base, layout } of graph.scopes) {
+    if (!presence.has(layout.module)) continue;
+    for (const resource of layout.module.resources) {
+      const node = base + positionOf(layout, resource);
+      const mayChange = resource.mode === "managed" && instancesOf(layout.module, resource).most > 0;
+      if (resource.check !== undefined) imagined.push({ from: node, to: everyChange });
+      else if (mayChange && !resource.allow?.includes("cycle")) imagined.push({ from: everyChange, to: node });
+    }
+  }
+
+  const from = Array.from(sources).concat(imagined.map((arc) => arc.from));
+  const to = Array.from(targets).concat(imagined.map((arc) => arc.to));
+  const component = cyclicComponents(digraphOf(size + 1, from, to)).find((nodes) => nodes.includes(everyChange));
+  if (!component) return undefined;
+
+  const members = new Set(component);
+  const real = component.filter((node) => node !== everyChange).sort((a, b) => a - b);
+  const nodes = [everyChange].concat(real);
+  const arcs = arcsAmong(graph, real).concat(imagined.filter((arc) => members.has(arc.from) && members.has(arc.to)));
+  return { nodes, arcs, loop: shortestLoop(nodes, arcs, 1).slice(1) };
+}

@@ -1,0 +1,74 @@
+import { literalIndex, namesIn, resolveReference } from "../../../graph/index.js";
+import type { Link } from "../../../graph/links.js";
+import type { ModuleCall, Output } from "../../../model/blocks.js";
+import { type Expression, literalKey, type Reference } from "../../../model/expression.js";
+import { forEachReference } from "../../../model/walk.js";
+import { listOf } from "../wording.js";
+import { sampleKeys } from "./keys.js";
+import { spellingOf } from "./spelling.js";
+import { type Fix, type Hop, outputNode, type Problem, tryEdit, worthTrying } from "./trial.js";
+
+/** `module.m[key].output`, where the key is computed. */
+interface KeyedRead {
+  readonly hop: Hop;
+  readonly link: Link;
+  readonly call: ModuleCall;
+  readonly key: Expression;
+  readonly output: Output;
+}
+
+/** Narrows the reads that a computed key makes whole: those of one step if that is enough, else those of all steps. */
+export function computedKeyFixes(problem: Problem, hops: readonly Hop[]): Fix[] {
+  const steps = hops.flatMap((hop) => {
+    const reads = hop.links.flatMap((link) => keyedRead(hop, link) ?? []);
+    return reads.length === hop.links.length ? [reads] : [];
+  });
+  const singly = worthTrying(steps).flatMap((reads) => narrow(problem, reads) ?? []);
+  if (steps.length < 2 || singly.some(({ complete }) => complete)) return singly;
+  const together = narrow(problem, steps.flat());
+  return together && (together.complete || singly.length === 0) ? [together, ...singly] : singly;
+}
+
+function keyedRead(hop: Hop, link: Link): KeyedRead | undefined {
+  const target = resolveReference(link.layout.module, link.reference);
+  if (target.kind !== "module" || link.site.role === "depends_on") return undefined;
+  const { call, rest } = target;
+  const [index, name] = rest;
+  if (index?.kind !== "index" || literalIndex(index) || !call.module || !(call.count || call.forEach)) return undefined;
+  const output = namesIn(call.module).outputs.get(literalKey(name) ?? "");
+  return output && { hop, link, call, key: index.key, output };
+}
+
+function narrow(problem: Problem, reads: readonly KeyedRead[]): Fix | undefined {
+  const readByLink = new Map(reads.map((read) => [read.link, read]));
+  const sites = new Set(reads.map(({ link }) => link.site));
+  // A literal key replaces the computed one, and with it whatever that reads. A table still needs it.
+  const inDroppedKeys = new Set<Reference>();
+  for (const { link, call, key } of reads) {
+    if (sampleKeys(link.layout.module, call).total === 1) forEachReference(key, (found) => inDroppedKeys.add(found));
+  }
+
+  const { complete, inOneCycle } = tryEdit(problem, (link, { from }) => {
+    const read = readByLink.get(link);
+    if (read) return [outputNode(link, from, read.call, read.output)];
+    return sites.has(link.site) && inDroppedKeys.has(link.reference) ? [] : undefined;
+  });
+  if (reads.some(({ hop, link, call, output }) => inOneCycle(hop.from, outputNode(link, hop.from, call, output)))) {
+    return undefined;
+  }
+
+  const steps = [...new Set(reads.map(({ hop }) => String(hop.step)))];
+  const where = `in ${steps.length === 1 ? "step" : "steps"} ${listOf(steps)}`;
+  const what = reads.length === 1 ? "the output" : "each output";
+  return { advice: `${where}, read ${what} ${howToRead(reads[0] as KeyedRead)}`, complete };
+}
+
+function howToRead({ link, call, key, output }: KeyedRead): string {
+  const { module } = link.layout;
+  const spelling = spellingOf(module);
+  const { keys, total } = sampleKeys(module, call);
+  const literal = `with a literal key, as in ${spelling.read(call, keys[0], output.name)}`;
+  if (total === undefined) return `${literal}, or from a table of such reads`;
+  if (total === 1) return literal;
+  return `from a table with literal keys, as in ${spelling.table(call, keys, total > keys.length, output.name, key)}`;
+}

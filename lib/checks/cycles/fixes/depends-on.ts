@@ -1,0 +1,63 @@
+import { subjectOf } from "../../../graph/causes.js";
+import { edgesFrom } from "../../../graph/digraph.js";
+import type { Graph } from "../../../graph/index.js";
+import type { Link } from "../../../graph/links.js";
+import type { ModuleCall, Output } from "../../../model/blocks.js";
+import { sampleKeys } from "./keys.js";
+import { spellingOf } from "./spelling.js";
+import { type Fix, type Hop, type Outcome, outputNode, type Problem, tryEdit, worthTrying } from "./trial.js";
+
+const MOST_OUTPUTS_SHOWN = 3;
+
+/** Narrows a dependency on a whole module to one output, or drops a dependency. */
+export function dependsOnFixes(problem: Problem, hops: readonly Hop[]): Fix[] {
+  const explicit = worthTrying(hops.filter(({ links }) => links.every(({ site }) => site.role === "depends_on")));
+  return [...explicit.flatMap((hop) => narrow(problem, hop) ?? []), ...explicit.map((hop) => drop(problem, hop))];
+}
+
+function narrow(problem: Problem, hop: Hop): Fix | undefined {
+  const { graph } = problem;
+  const slot = graph.slotOf(hop.to);
+  if (slot.kind !== "close") return undefined;
+  const call = slot.declaration;
+  const [link] = hop.links;
+  const nodeOf = (output: Output): number => outputNode(link, hop.from, call, output);
+
+  const candidates = (call.module?.outputs ?? []).filter((output) => readsSomething(graph, nodeOf(output)));
+  const { inOneCycle } = tryOutputs(problem, hop, call, candidates);
+  const safe = candidates.filter((output) => !inOneCycle(hop.from, nodeOf(output))).slice(0, MOST_OUTPUTS_SHOWN);
+  if (safe.length === 0) return undefined;
+
+  const { module } = link.layout;
+  const spelling = spellingOf(module);
+  // In HCL the key may be left out, and it selects nothing anyway.
+  const needsKey = module.language === "typescript" && (call.count || call.forEach);
+  const key = needsKey ? sampleKeys(module, call).keys[0] : undefined;
+  const entries = safe.map(({ name }) => spelling.read(call, key, name)).join(" or ");
+  return {
+    advice: `in step ${hop.step}, name one output in ${spelling.dependsOn} in place of the whole module, as in ${entries}`,
+    complete: tryOutputs(problem, hop, call, safe).complete,
+  };
+}
+
+function tryOutputs(problem: Problem, hop: Hop, call: ModuleCall, outputs: readonly Output[]): Outcome {
+  return tryInstead(problem, hop, (link, from) => outputs.map((output) => outputNode(link, from, call, output)));
+}
+
+/** To wait for a constant output is to wait for no resource at all. */
+function readsSomething(graph: Graph, node: number): boolean {
+  return edgesFrom(graph.digraph, node).some((edge) => graph.reasonFor(edge).kind === "reference");
+}
+
+function drop(problem: Problem, hop: Hop): Fix {
+  const { graph } = problem;
+  const entry = subjectOf(graph, graph.slotOf(hop.to).kind === "validation" ? hop.to - 1 : hop.to);
+  const { dependsOn } = spellingOf(hop.links[0].layout.module);
+  const { complete } = tryInstead(problem, hop, () => []);
+  return { advice: `in step ${hop.step}, remove ${entry} from ${dependsOn}`, complete };
+}
+
+function tryInstead(problem: Problem, hop: Hop, targets: (link: Link, from: number) => number[]): Outcome {
+  const entries = new Set(hop.links.map(({ site }) => site));
+  return tryEdit(problem, (link, { from }) => (entries.has(link.site) ? targets(link, from) : undefined));
+}

@@ -1,0 +1,74 @@
+import type { ModuleCall } from "../../../model/blocks.js";
+import { attribute, type Expression, type Step } from "../../../model/expression.js";
+import type { Module } from "../../../model/module.js";
+import { printExpression } from "../../../model/print.js";
+
+/** A literal instance key. */
+export type Key = string | number;
+
+/** How a fix is written in the author's language. */
+export interface Spelling {
+  readonly dependsOn: string;
+  readonly local: string;
+  read(call: ModuleCall, key: Key | undefined, output: string): string;
+  /** Picks the entry for `key` from a table of narrow reads. `more` says that the list of keys goes on. */
+  table(call: ModuleCall, keys: readonly Key[], more: boolean, output: string, key: Expression): string;
+}
+
+export function spellingOf({ language }: Module): Spelling {
+  return language === "typescript" ? TYPESCRIPT : HCL;
+}
+
+const HCL: Spelling = {
+  dependsOn: "depends_on",
+  local: "local",
+  read(call, key, output) {
+    const index: Step[] = key === undefined ? [] : [{ kind: "index", key: literal(key) }];
+    return printExpression({
+      kind: "reference",
+      root: "module",
+      steps: [attribute(call.name), ...index, attribute(output)],
+    });
+  },
+  table(call, keys, more, output, key) {
+    const label = (each: Key): string => `${printExpression(literal(each))} = `;
+    return `${collection(keys, more, label, (each) => HCL.read(call, each, output))}[${printExpression(key)}]`;
+  },
+};
+
+const TYPESCRIPT: Spelling = {
+  dependsOn: "dependsOn",
+  local: "Local",
+  read(call, key, output) {
+    // The model does not know what the program calls the module, so its name in Terraform stands in.
+    const name = call.name.replace(/-+(.?)/g, (_, next: string) => next.toUpperCase());
+    const instance = key === undefined ? name : `at(${name}, ${JSON.stringify(key)})`;
+    const plain = /^[A-Za-z_]\w*$/.test(output) && output !== "node" && output !== "with";
+    return plain ? `${instance}.${output}` : `at(${instance}, ${JSON.stringify(output)})`;
+  },
+  table(call, keys, more, output, key) {
+    const table = collection(
+      keys,
+      more,
+      (each) => `${JSON.stringify(each)}: `,
+      (each) => TYPESCRIPT.read(call, each, output),
+    );
+    const text = printExpression(key);
+    return `at(${table}, ${text === "count.index" ? "index" : /^each(\.\w+)+$/.test(text) ? text : "key"})`;
+  },
+};
+
+function collection(
+  keys: readonly Key[],
+  more: boolean,
+  label: (key: Key) => string,
+  read: (key: Key) => string,
+): string {
+  const isList = typeof keys[0] === "number";
+  const entries = keys.map((key) => (isList ? "" : label(key)) + read(key)).join(", ") + (more ? ", ..." : "");
+  return isList ? `[${entries}]` : `{ ${entries} }`;
+}
+
+function literal(key: Key): Expression {
+  return typeof key === "number" ? { kind: "number", text: String(key) } : { kind: "string", value: key };
+}

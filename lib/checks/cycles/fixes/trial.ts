@@ -1,0 +1,68 @@
+import type { Graph } from "../../../graph/index.js";
+import { childOf, positionOf } from "../../../graph/layout.js";
+import type { Link } from "../../../graph/links.js";
+import { type Arc, componentsAmong, type Tangle } from "../../../graph/tangle.js";
+import type { ModuleCall, Output } from "../../../model/blocks.js";
+
+export interface Problem {
+  readonly graph: Graph;
+  readonly tangle: Tangle;
+  /** The configuration has no other cycle. */
+  readonly alone: boolean;
+}
+
+/** A step of the loop that references alone make. An edit removes the step only if it changes all of them. */
+export interface Hop extends Arc {
+  /** Its number in the report. */
+  readonly step: number;
+  readonly links: readonly [Link, ...Link[]];
+}
+
+/** An edit that has been tried and removes the loop. */
+export interface Fix {
+  readonly advice: string;
+  /** No cycle is left in the component. */
+  readonly complete: boolean;
+}
+
+export interface Outcome {
+  readonly complete: boolean;
+  /** Whether an edge between the two would lie on a cycle after the edit. */
+  inOneCycle(a: number, b: number): boolean;
+}
+
+/** What an edited reference points at instead; nothing if the edit leaves it alone. */
+export type Edit = (link: Link, arc: Arc) => readonly number[] | undefined;
+
+/**
+ * Tries an edit, in every call of the module where it is made. Each of our edits makes a node wait for less than before,
+ * so it cannot make a cycle that reaches outside the component, and the rest of the graph need not be looked at.
+ */
+export function tryEdit({ graph, tangle }: Problem, edit: Edit, newArcs: readonly Arc[] = []): Outcome {
+  const edited = tangle.arcs.flatMap((arc) => {
+    const link = linkOf(graph, arc);
+    return (link && edit(link, arc))?.map((to) => ({ from: arc.from, to })) ?? arc;
+  });
+  const components = componentsAmong(edited.concat(newArcs));
+  const componentOf = new Map(components.flatMap((nodes, index) => nodes.map((node) => [node, index])));
+  return {
+    complete: components.length === 0,
+    inOneCycle: (a, b) => componentOf.has(a) && componentOf.get(a) === componentOf.get(b),
+  };
+}
+
+export function linkOf(graph: Graph, { edge }: Arc): Link | undefined {
+  const reason = edge === undefined ? undefined : graph.reasonFor(edge);
+  return reason?.kind === "reference" ? reason : undefined;
+}
+
+/** The node of an output of a call that stands in the same module as `link`, which leaves the node `from`. */
+export function outputNode(link: Link, from: number, call: ModuleCall, output: Output): number {
+  const { layout, offset } = childOf(link.layout, call);
+  return from - link.from + offset + positionOf(layout, output);
+}
+
+/** The first few of `candidates`. Each trial takes a pass over the component, and a loop may have any number of steps. */
+export function worthTrying<T>(candidates: readonly T[]): T[] {
+  return candidates.slice(0, 6);
+}
