@@ -1,6 +1,6 @@
-// Builds dist. With --release it starts from an empty folder and adds the type declarations.
+// Builds dist. --types adds the type declarations, and --release also starts from an empty folder.
 import { execFileSync } from "node:child_process";
-import { chmodSync, rmSync, writeFileSync } from "node:fs";
+import { chmodSync, copyFileSync, rmSync, writeFileSync } from "node:fs";
 import { build } from "esbuild";
 
 const release = process.argv.includes("--release");
@@ -20,8 +20,9 @@ await Promise.all([
   build({ ...shared, entryPoints: library, format: "cjs", outExtension: { ".js": ".cjs" } }),
 ]);
 chmodSync("dist/cli.js", 0o755);
+copyFileSync("lib/cli/config/synth.schema.json", "dist/synth.schema.json");
 
-if (release) {
+if (release || process.argv.includes("--types")) {
   const emit = ["--noEmit", "false", "--declaration", "--emitDeclarationOnly", "--noCheck"];
   const places = ["--rootDir", ".", "--outDir", "dist/types"];
   execFileSync(process.execPath, ["node_modules/typescript/bin/tsc", ...emit, ...places], { stdio: "inherit" });

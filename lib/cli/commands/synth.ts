@@ -1,0 +1,34 @@
+import type { Command } from "commander";
+import { writeOutput } from "../../synth/output-folder/index.js";
+import type { Invocation } from "../command.js";
+import { compile } from "../compile.js";
+import { loadProject } from "../project.js";
+import { defineReportFlags, fails, type ReportOptions, report } from "../report.js";
+import { isSubprocess, runInSubprocess } from "../subprocess.js";
+import { counted, displayPath, plain, tell } from "../terminal.js";
+
+interface Options extends ReportOptions {
+  readonly out?: string;
+  readonly hcl?: boolean;
+  readonly watch?: boolean;
+}
+
+export function define(command: Command): void {
+  command
+    .argument("[ENTRY]", 'the program; by default "entry" in synth.json, else main.ts')
+    .option("-o, --out <DIR>", 'the output folder; by default "out" in synth.json, else synth.out')
+    .option("--hcl", "write .tf files in place of .tf.json")
+    .option("-w, --watch", "run again whenever a file that was used changes");
+  defineReportFlags(command);
+}
+
+export async function run({ args: [entry], options }: Invocation<Options>): Promise<number> {
+  if (options.json && !isSubprocess) return runInSubprocess();
+
+  const { compilation, outdir } = await compile(loadProject({ entry, out: options.out }), options);
+  const { diagnostics, stacks } = compilation;
+  if (fails(diagnostics, options)) return report(diagnostics, options);
+  const status = await report([...diagnostics, ...writeOutput(outdir, compilation.files())], options);
+  if (status === 0 && !options.json) tell(`Wrote ${counted(stacks.length, "stack")} to ${plain(displayPath(outdir))}`);
+  return status;
+}

@@ -1,0 +1,85 @@
+import { setImmediate, setTimeout } from "node:timers/promises";
+import { type Diagnostic, error, warning } from "../../model/diagnostic.js";
+import { SynthError } from "../../model/synth-error.js";
+import { COMPILE, type Compilation, type CompileSettings } from "../../synth/compilation.js";
+import { startOf } from "../source/files.js";
+import type { Bundle } from "./bundle.js";
+import { evaluate } from "./evaluate.js";
+import { explainThrown, onlyPlace } from "./exception.js";
+import { ProgramExit, Supervisor } from "./supervisor.js";
+
+/** What the command needs of an `App`, which may come from another installed copy of the library. */
+export interface LoadedApp {
+  readonly outdir?: string | undefined;
+  [COMPILE](settings: CompileSettings): Compilation;
+}
+
+/** How long work that the program has started and not awaited may take. */
+const GRACE_MS = 2000;
+
+/**
+ * Runs the program and hands its app to `use`, which may run more of the user's code.
+ * Whatever goes wrong in either is thrown as a `SynthError`.
+ */
+export async function withApp<T>(
+  bundle: Bundle,
+  quiet: boolean,
+  use: (app: LoadedApp, warnings: readonly Diagnostic[]) => T,
+): Promise<T> {
+  const supervisor = new Supervisor(quiet);
+  try {
+    const { exports, warnings } = await Promise.race([run(bundle, supervisor), supervisor.failed]).catch((thrown) => {
+      if (!(thrown instanceof ProgramExit && thrown.status === 0 && supervisor.hosted.size > 0)) throw thrown;
+      return { exports: {}, warnings: [] };
+    });
+    return use(chooseApp(exports, supervisor.hosted, bundle.entry), warnings);
+  } catch (thrown) {
+    throw new SynthError(await explainThrown(thrown, bundle));
+  } finally {
+    supervisor.release();
+  }
+}
+
+type Exports = Record<string, unknown>;
+
+async function run(bundle: Bundle, supervisor: Supervisor): Promise<{ exports: Exports; warnings: Diagnostic[] }> {
+  const { idle, synthCalled, hosted } = supervisor;
+  const evaluated = evaluate(bundle).then(async (all) => ({ ...all, default: await defaultExport(all) }));
+  const exports = await Promise.race([evaluated, idle]);
+  if (!exports) {
+    const message = "the program waits for a promise that nothing will ever settle";
+    throw new SynthError([error("exception", message, await onlyPlace(bundle, "await"))]);
+  }
+
+  // Work that nobody awaits may yet add constructs, call `app.synth()`, or fail.
+  const finished = Promise.race([idle, synthCalled]).then(() => true);
+  const patience = isApp(exports.default) ? [setTimeout(GRACE_MS, false, { ref: false })] : [];
+  const inTime = await Promise.race([finished, ...patience]);
+  if (hosted.size > 0) await setImmediate();
+  if (inTime) return { exports, warnings: [] };
+  const message = "the program is still running after it has exported its app; what it adds from now on is left out";
+  const help = "await that work at the top level, and close timers and connections; or end with app.synth()";
+  return { exports, warnings: [warning("project", message, startOf(bundle.entry), { help })] };
+}
+
+/** CommonJS puts `exports.default` one level down. */
+function defaultExport(exports: Exports): unknown {
+  const outer = exports.default as Exports | undefined;
+  return outer?.constructor === Object && "default" in outer ? outer.default : outer;
+}
+
+function isApp(value: unknown): value is LoadedApp {
+  return typeof value === "object" && value !== null && typeof (value as LoadedApp)[COMPILE] === "function";
+}
+
+function chooseApp(exports: Exports, hosted: ReadonlySet<unknown>, entry: string): LoadedApp {
+  const [app, ...others] = [...new Set([exports.default, ...hosted])].filter(isApp);
+  if (app && others.length === 0) return app;
+  const fault = (message: string, help: string): SynthError =>
+    new SynthError([error("project", message, startOf(entry), { help })]);
+  if (app) throw fault("the entry has more than one app", "put all the stacks in one App, or give each App an entry");
+  const name = Object.keys(exports).find((key) => isApp(exports[key])) ?? "app";
+  const message =
+    exports.default === undefined ? "the entry exports no app" : "the entry's default export is not an App";
+  throw fault(message, `end the file with \`export default ${name};\`, where ${name} is your \`new App()\``);
+}

@@ -1,0 +1,47 @@
+#!/usr/bin/env node
+import { SynthError } from "../model/synth-error.js";
+import { parseCommandLine } from "./command-line.js";
+import { report } from "./report.js";
+import { colors, plain, tell } from "./terminal.js";
+import { UsageError } from "./usage-error.js";
+
+const WRONG_USAGE = 2;
+const OUR_FAULT = 70;
+
+async function main(argv: readonly string[]): Promise<number> {
+  const parsed = await parseCommandLine(argv);
+  if (!parsed) return 0;
+  try {
+    return await parsed.run();
+  } catch (thrown) {
+    if (!(thrown instanceof SynthError)) throw thrown;
+    await report(thrown.diagnostics, parsed.options);
+    return 1;
+  }
+}
+
+function explain(thrown: unknown): number {
+  const label = colors.bold(colors.red("error"));
+  if (!(thrown instanceof UsageError)) {
+    tell(`${label}: tfsynth has a bug. Please report it, with this text:\n${(thrown as Error)?.stack ?? thrown}`);
+    return OUR_FAULT;
+  }
+  tell(`${label}: ${plain(thrown.message)}`);
+  for (const line of thrown.help?.split("\n") ?? []) tell(`  ${colors.cyan(colors.bold("help"))}: ${plain(line)}`);
+  return WRONG_USAGE;
+}
+
+const streams = [process.stdout, process.stderr];
+for (const stream of streams) {
+  stream.on("error", (cause: NodeJS.ErrnoException) => {
+    // A reader such as `head` may stop early.
+    if (cause.code === "EPIPE") return;
+    if (stream === process.stdout) tell(`error: cannot write to standard output: ${cause.message}`);
+    process.exit(1);
+  });
+}
+
+const status = await main(process.argv.slice(2)).catch(explain);
+await Promise.all(streams.map((stream) => new Promise((flushed) => stream.write("", flushed))));
+// The user's program may have left timers or connections open.
+process.exit(status);

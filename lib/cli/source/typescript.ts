@@ -1,0 +1,19 @@
+import { createRequire } from "node:module";
+import { resolve } from "node:path";
+import type { ts as TypeScript } from "ts-morph";
+import type { Location } from "../../model/location.js";
+
+/** `require` spares Node the search for named exports in files of this size. Import this module lazily. */
+export const tsMorph: typeof import("ts-morph") = createRequire(import.meta.url)("ts-morph");
+export const { ts } = tsMorph;
+
+/** The syntax tree alone, which is far cheaper than a project. */
+export function parseScript(file: string, text: string): TypeScript.SourceFile {
+  const options = { languageVersion: ts.ScriptTarget.Latest, jsDocParsingMode: ts.JSDocParsingMode.ParseNone };
+  return ts.createSourceFile(file, text, options);
+}
+
+export function locationIn(source: TypeScript.SourceFile, position: number): Location {
+  const { line, character } = source.getLineAndCharacterOfPosition(position);
+  return { file: resolve(source.fileName), line: line + 1, column: character + 1 };
+}

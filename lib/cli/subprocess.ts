@@ -1,0 +1,75 @@
+import { writeFileSync } from "node:fs";
+import { constants } from "node:os";
+import type { Readable } from "node:stream";
+import { workingDirectory } from "./terminal.js";
+
+const MARKER = "TFSYNTH_SUBPROCESS";
+const RESULT_FD = 3;
+const PATHS_FD = 4;
+
+/** Whether `startSubprocess` started this process. */
+export const isSubprocess = process.env[MARKER] !== undefined;
+// A synth that the user's program starts is not our subprocess.
+delete process.env[MARKER];
+
+/** Paths on which the result depends, whether they exist or not. */
+export interface UsedPaths {
+  /** A folder stands for the scripts in it if these are `sources`, and for all that it holds if they are `inputs`. */
+  readonly kind: "sources" | "inputs" | "ignored";
+  readonly paths: readonly string[];
+}
+
+export interface Subprocess {
+  readonly status: Promise<number>;
+  stop(): void;
+}
+
+/**
+ * Runs this same command line in a new process. With `onlyResult`, nothing but `printResult` can reach our standard
+ * output from there, not even a tool that the user's program starts.
+ */
+export async function startSubprocess(onlyResult: boolean, onPaths?: (used: UsedPaths) => void): Promise<Subprocess> {
+  const [{ spawn }, { createInterface }] = await Promise.all([import("node:child_process"), import("node:readline")]);
+  const child = spawn(process.execPath, [...process.execArgv, ...process.argv.slice(1)], {
+    cwd: workingDirectory,
+    env: { ...process.env, [MARKER]: "1" },
+    stdio: ["inherit", onlyResult ? process.stderr.fd : "inherit", "inherit", "pipe", "pipe"],
+  });
+  child.stdio[RESULT_FD]?.on("data", (chunk) => process.stdout.write(chunk));
+  let lastLine = "";
+  createInterface(child.stdio[PATHS_FD] as Readable).on("line", (line) => {
+    // An empty line follows each message, so that one cut short by `stop` is never parsed.
+    if (line === "") onPaths?.(JSON.parse(lastLine));
+    lastLine = line;
+  });
+
+  const stop = (): void => void child.kill();
+  const forward = (signal: NodeJS.Signals): void => {
+    stop();
+    process.kill(process.pid, signal);
+  };
+  process.once("SIGINT", forward).once("SIGTERM", forward);
+  const status = new Promise<number>((resolve, reject) => {
+    child.on("error", reject).on("close", (code, signal) => {
+      process.off("SIGINT", forward).off("SIGTERM", forward);
+      resolve(signal ? 128 + constants.signals[signal] : (code ?? 1));
+    });
+  });
+  return { status, stop };
+}
+
+/** For a command that runs the user's program and whose standard output other programs read. */
+export async function runInSubprocess(): Promise<number> {
+  return (await startSubprocess(true)).status;
+}
+
+/** Prints what the command was asked for on its standard output. */
+export function printResult(text: string): void {
+  if (isSubprocess) writeFileSync(RESULT_FD, text);
+  else process.stdout.write(text);
+}
+
+/** Tells a watching parent process what to watch. */
+export function announcePaths(kind: UsedPaths["kind"], paths: readonly string[]): void {
+  if (isSubprocess) writeFileSync(PATHS_FD, `${JSON.stringify({ kind, paths })}\n\n`);
+}

@@ -1,0 +1,36 @@
+import { isAbsolute, relative, sep } from "node:path";
+import picocolors from "picocolors";
+
+/** Where the command was started. The user's program may move the process elsewhere. */
+export const workingDirectory = process.cwd();
+
+export type Colors = ReturnType<typeof picocolors.createColors>;
+
+/** Colours that do nothing unless `stream` is a terminal whose user wants them. */
+export function colorsFor(stream: { readonly isTTY?: boolean }): Colors {
+  return picocolors.createColors(stream.isTTY === true && !process.env.NO_COLOR && process.env.TERM !== "dumb");
+}
+
+/** For standard error. */
+export const colors: Colors = colorsFor(process.stderr);
+
+/** A path relative to the working directory, with `/` between its parts on every system. */
+export function displayPath(path: string): string {
+  return isAbsolute(path) ? relative(workingDirectory, path).replaceAll(sep, "/") || "." : path;
+}
+
+/** Text as one line that cannot move the cursor, change colours or reorder what is around it. */
+export function plain(text: string): string {
+  return text.replace(/[\p{Cc}\p{Bidi_Control}\u2028\u2029]/gu, (char) =>
+    char === "\t" ? " " : `\\u${char.charCodeAt(0).toString(16).padStart(4, "0")}`,
+  );
+}
+
+/** Prints a line that is not the command's result, such as progress, on standard error. */
+export function tell(line: string): void {
+  process.stderr.write(`${line}\n`);
+}
+
+export function counted(count: number, noun: string): string {
+  return `${count} ${noun}${count === 1 ? "" : "s"}`;
+}
