@@ -1,10 +1,9 @@
 import type { Command } from "commander";
-import { writeOutput } from "../../synth/output-folder/index.js";
 import type { Invocation } from "../command.js";
-import { compile } from "../compile.js";
 import { loadProject } from "../project.js";
-import { defineReportFlags, fails, type ReportOptions, report } from "../report.js";
+import { defineReportFlags, type ReportOptions } from "../report.js";
 import { isSubprocess, runInSubprocess } from "../subprocess.js";
+import { synthesizeProject } from "../synthesize.js";
 import { counted, displayPath, plain, tell } from "../terminal.js";
 
 interface Options extends ReportOptions {
@@ -25,10 +24,9 @@ export function define(command: Command): void {
 export async function run({ args: [entry], options }: Invocation<Options>): Promise<number> {
   if (options.json && !isSubprocess) return runInSubprocess();
 
-  const { compilation, outdir } = await compile(loadProject({ entry, out: options.out }), options);
-  const { diagnostics, stacks } = compilation;
-  if (fails(diagnostics, options)) return report(diagnostics, options);
-  const status = await report([...diagnostics, ...writeOutput(outdir, compilation.files())], options);
-  if (status === 0 && !options.json) tell(`Wrote ${counted(stacks.length, "stack")} to ${plain(displayPath(outdir))}`);
-  return status;
+  const written = await synthesizeProject(loadProject({ entry, out: options.out }), options);
+  if (!written) return 1;
+  const { compilation, outdir } = written;
+  if (!options.json) tell(`Wrote ${counted(compilation.stacks.length, "stack")} to ${plain(displayPath(outdir))}`);
+  return 0;
 }
