@@ -3,17 +3,23 @@ import { dirname, join } from "node:path";
 import { BOOKKEEPING } from "./layout.js";
 import type { FolderLock } from "./lock.js";
 
+const STAGING = join(BOOKKEEPING, "staging");
+
 /** Runs `action` with an empty folder on the same file system as the locked one, for what is not yet in place. */
-export function withStaging<Result>({ folder }: FolderLock, action: (staging: string) => Result): Result {
-  const staging = join(folder, BOOKKEEPING, "staging");
-  // A run that was killed leaves its own behind.
-  rmSync(staging, { recursive: true, force: true });
+export function withStaging<Result>(lock: FolderLock, action: (staging: string) => Result): Result {
+  const staging = join(lock.folder, STAGING);
+  discardStaging(lock);
   mkdirSync(staging);
   try {
     return action(staging);
   } finally {
-    rmSync(staging, { recursive: true, force: true });
+    discardStaging(lock);
   }
+}
+
+/** A run that was killed leaves its staging folder behind. */
+export function discardStaging({ folder }: FolderLock): void {
+  rmSync(join(folder, STAGING), { recursive: true, force: true });
 }
 
 /** Renames, which is atomic, after making the folders that lead to `target`. */

@@ -8,6 +8,7 @@ import { checkNotInUse } from "./in-use.js";
 import { type FolderLock, lockFolder } from "./lock.js";
 import { printManifest, readManifest } from "./manifest.js";
 import { checkPaths } from "./paths.js";
+import { discardStaging } from "./staging.js";
 import { swap } from "./swap.js";
 
 /**
@@ -29,6 +30,7 @@ export function writeOutput(outdir: string, files: ReadonlyMap<string, OutputFil
 }
 
 function update(lock: FolderLock, files: ReadonlyMap<string, OutputFile>): Diagnostic[] {
+  discardStaging(lock);
   const disk = new Disk(lock.folder);
   const badPaths = checkPaths(disk, new Set(files.keys()));
   if (badPaths.length > 0) return badPaths;
