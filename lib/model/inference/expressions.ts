@@ -1,0 +1,68 @@
+import type { BinaryOperator, Expression, ForExpression, ObjectExpression } from "../expression.js";
+import { BOOL, NUMBER, STRING, type TypeAttribute } from "../type.js";
+import { inferCall } from "./calls.js";
+import { oneOf } from "./combine.js";
+import { type Inferred, listOf, literalObjectOf, mapOf, ONLY_NULL, present, toAttribute, UNKNOWN } from "./inferred.js";
+import type { TypeScope } from "./scope.js";
+import { isFault } from "./steps.js";
+
+const A_STRING = present(STRING);
+const A_NUMBER = present(NUMBER);
+const A_BOOL = present(BOOL);
+
+const ARITHMETIC: ReadonlySet<BinaryOperator> = new Set(["+", "-", "*", "/", "%"]);
+
+export function inferExpression(node: Expression, scope: TypeScope): Inferred {
+  switch (node.kind) {
+    case "string":
+    case "template":
+      return A_STRING;
+    case "number":
+      return A_NUMBER;
+    case "bool":
+      return A_BOOL;
+    case "null":
+      return ONLY_NULL;
+    case "tuple":
+      return present({ kind: "tuple", elements: node.items.map((item) => scope.infer(item).type) });
+    case "object":
+      return inferObject(node, scope);
+    case "reference":
+    case "access": {
+      const result = scope.follow(node);
+      return isFault(result) ? UNKNOWN : result;
+    }
+    case "call":
+      return inferCall(node, () => node.args.map((argument) => scope.infer(argument)));
+    case "unary":
+      return node.operator === "!" ? A_BOOL : A_NUMBER;
+    case "binary":
+      return ARITHMETIC.has(node.operator) ? A_NUMBER : A_BOOL;
+    case "conditional":
+      return oneOf([scope.infer(node.whenTrue), scope.infer(node.whenFalse)], "converted");
+    case "for":
+      return inferFor(node, scope);
+    case "parentheses":
+      return scope.infer(node.inner);
+    case "invalid":
+      return UNKNOWN;
+  }
+}
+
+function inferObject({ entries }: ObjectExpression, scope: TypeScope): Inferred {
+  const attributes = new Map<string, TypeAttribute>();
+  if (entries.some(({ key }) => key.kind !== "string")) {
+    const values = entries.map(({ value }) => scope.infer(value));
+    return present(mapOf(oneOf(values, "as-is").type));
+  }
+  for (const { key, value } of entries) {
+    if (key.kind === "string") attributes.set(key.value.normalize(), toAttribute(scope.infer(value)));
+  }
+  return present(literalObjectOf(attributes));
+}
+
+function inferFor(node: ForExpression, scope: TypeScope): Inferred {
+  const { type } = scope.inLoop(node).infer(node.value);
+  if (!node.key) return present(listOf(type));
+  return present(mapOf(node.group ? listOf(type) : type));
+}
