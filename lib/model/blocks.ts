@@ -87,6 +87,9 @@ export interface Variable extends Declaration {
   readonly sensitive?: boolean | undefined;
   readonly ephemeral?: boolean | undefined;
   readonly nullable?: boolean | undefined;
+  /** Terraform's mark for a variable that a module's `source` may read. */
+  readonly const?: boolean | undefined;
+  readonly deprecated?: string | undefined;
   readonly validations: readonly Condition[];
 }
 
@@ -98,6 +101,9 @@ export interface Output extends Declaration {
   readonly description?: string | undefined;
   readonly sensitive?: boolean | undefined;
   readonly ephemeral?: boolean | undefined;
+  /** Terraform only: the value is converted to it. */
+  readonly type?: Type | undefined;
+  readonly deprecated?: string | undefined;
   readonly dependsOn: readonly Address[];
   readonly preconditions: readonly Condition[];
 }
@@ -148,6 +154,11 @@ export interface ModuleCall extends Declaration, Repeatable {
   readonly name: string;
   readonly source: string;
   readonly version?: string | undefined;
+  /** `source` and `version` where they are expressions. The fields above then hold the result, or else the HCL. */
+  readonly computed?: readonly Argument[] | undefined;
+  /** OpenTofu's `lifecycle.enabled`. */
+  readonly enabled?: Value | undefined;
+  readonly ignoreNestedDeprecations?: boolean | undefined;
   /** What it calls, shared between all calls of one source. Absent if that is not installed. Never recursive. */
   readonly module?: Module | undefined;
   readonly arguments: readonly Argument[];
@@ -158,6 +169,8 @@ export interface ModuleCall extends Declaration, Repeatable {
 export interface ProviderConfig extends Declaration {
   readonly name: string;
   readonly alias?: string | undefined;
+  /** The old place for a version constraint. */
+  readonly version?: string | undefined;
   /** OpenTofu only. */
   readonly forEach?: Value | undefined;
   readonly body: Body;

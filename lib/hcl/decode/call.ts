@@ -1,0 +1,90 @@
+import type { Argument, Local, ModuleCall } from "../../model/blocks.js";
+import type { Expression, Reference } from "../../model/expression.js";
+import { printExpression } from "../../model/print.js";
+import { attributeName } from "../../model/resolve.js";
+import type { RawBlock } from "../raw.js";
+import { dependsOn, toProviderReference } from "./addresses.js";
+import { fold } from "./constants.js";
+import type { Decoder } from "./decoder.js";
+import { ESCAPE_BLOCK, Fields, shape } from "./fields.js";
+import { ONLY_ARGUMENTS, repetition } from "./meta.js";
+
+const META = ["source", "version", "count", "for_each", "depends_on", "providers", ESCAPE_BLOCK] as const;
+const CALL = {
+  terraform: shape([...META, "ignore_nested_deprecations"], { tofu: [["lifecycle", 0]] }),
+  tofu: shape([...META, ["lifecycle", 0]]),
+};
+const LIFECYCLE = shape(["enabled"]);
+
+/** A call that is yet to be joined to its module. */
+export interface UnlinkedCall extends ModuleCall {
+  /** `source` is only the text of an expression, or is missing. */
+  readonly sourceUnknown?: "computed" | "faulty" | undefined;
+}
+
+export function decodeCall(decoder: Decoder, block: RawBlock, locals: ReadonlyMap<string, Local>): UnlinkedCall {
+  const [name = ""] = block.labels;
+  decoder.checkName(name, "a module call", block.location);
+  const fields = new Fields(decoder, block, CALL[decoder.engine], ONLY_ARGUMENTS);
+  const lifecycle = fields.single("lifecycle");
+  const source = fields.value("source") ?? fields.missing("the argument source");
+  const version = fields.value("version");
+  const sourceText = source && earlyText(source.value, locals);
+  const computed = [source, version].filter((each): each is Argument => each !== undefined && !isPlain(each.value));
+  const isFaulty = !source || source.value.kind === "invalid";
+  return {
+    name,
+    source: sourceText ?? (source ? printExpression(source.value) : ""),
+    ...(sourceText === undefined && { sourceUnknown: isFaulty ? "faulty" : "computed" }),
+    version:
+      version && version.value.kind !== "null"
+        ? (earlyText(version.value, locals) ?? printExpression(version.value))
+        : undefined,
+    computed: computed.length > 0 ? computed : undefined,
+    ...repetition(fields, lifecycle),
+    enabled: lifecycle && new Fields(decoder, lifecycle, LIFECYCLE).value("enabled"),
+    ignoreNestedDeprecations: fields.bool("ignore_nested_deprecations"),
+    arguments: fields.restArguments(),
+    dependsOn: dependsOn(fields),
+    providers: passedProviders(decoder, fields.value("providers", "bare")),
+    location: block.location,
+    comments: fields.comments,
+  };
+}
+
+function isPlain(value: Expression): boolean {
+  return value.kind === "null" || fold(value) !== undefined;
+}
+
+/** Real sources read a handful of locals. The bound stops locals that loop, or that double the text at each step. */
+const MOST_LOCALS_READ = 12;
+
+/** The text of `source` or `version`, as far as locals decide it. A variable could be given any value. */
+function earlyText(value: Expression, locals: ReadonlyMap<string, Local>): string | undefined {
+  let reads = 0;
+  const read = ({ root, steps }: Reference): ReturnType<typeof fold> => {
+    const local = root === "local" && steps.length === 1 ? locals.get(attributeName(steps[0]) ?? "") : undefined;
+    return local && ++reads <= MOST_LOCALS_READ ? fold(local.value, read) : undefined;
+  };
+  return fold(value, read)?.toString();
+}
+
+function passedProviders(decoder: Decoder, argument: Argument | undefined): ModuleCall["providers"] {
+  if (!argument) return [];
+  if (argument.value.kind !== "object") {
+    const help = "write providers = { aws = aws.east }";
+    decoder.fail("invalid-value", "providers must be a map written out in braces", argument.location, { help });
+    return [];
+  }
+  const passed = new Map<string, ModuleCall["providers"][number]>();
+  for (const { key, value, location = argument.location } of argument.value.entries) {
+    const inner = toProviderReference(decoder, key, location);
+    const outer = toProviderReference(decoder, value, location);
+    if (!inner || !outer) continue;
+    const address = inner.alias === undefined ? inner.name : `${inner.name}.${inner.alias}`;
+    const first = passed.get(address)?.inner.location;
+    if (first) decoder.repeated("duplicate-address", `the provider ${address} is passed twice`, location, first);
+    else passed.set(address, { inner, outer });
+  }
+  return [...passed.values()];
+}

@@ -1,0 +1,97 @@
+import type { Condition, Connection, Lifecycle, Provisioner, Repeatable } from "../../model/blocks.js";
+import type { ResourceMode } from "../../model/schema.js";
+import type { Layout, RawBlock } from "../raw.js";
+import { entriesOf, keywordOf, staticAddresses, toAddress, unquoted } from "./addresses.js";
+import { decodeBody } from "./body.js";
+import type { Decoder } from "./decoder.js";
+import { ESCAPE_BLOCK, Fields, type Item, NOTHING, shape } from "./fields.js";
+
+const CONDITION = shape(["condition", "error_message"]);
+const CONDITIONS = [
+  ["precondition", 0],
+  ["postcondition", 0],
+] as const;
+const MANAGED_LIFECYCLE = shape(
+  ["create_before_destroy", "prevent_destroy", "ignore_changes", "replace_triggered_by", ...CONDITIONS],
+  { terraform: [["action_trigger", 0]], tofu: ["enabled"] },
+);
+const READ_LIFECYCLE = shape(CONDITIONS, { tofu: ["enabled"] });
+const PROVISIONER = shape(["when", "on_failure", ["connection", 0], ESCAPE_BLOCK]);
+
+export const ONLY_ARGUMENTS: Layout = () => "argument";
+
+export function conditions(owner: Fields, name: string): Condition[] {
+  return owner.blocks(name).map((block) => {
+    const fields = new Fields(owner.decoder, block, CONDITION);
+    const { location, comments } = fields;
+    return { condition: fields.required("condition"), message: fields.required("error_message"), location, comments };
+  });
+}
+
+/** `count` or `for_each`. OpenTofu's `enabled` is a third choice. */
+export function repetition(fields: Fields, lifecycle?: RawBlock): Repeatable {
+  const count = fields.value("count");
+  const forEach = fields.value("for_each");
+  const enabled = fields.decoder.engine === "tofu" ? lifecycle?.body.argument("enabled") : undefined;
+  const first = count ?? forEach;
+  const second = count && forEach ? forEach : enabled;
+  if (first && second) {
+    const message = `${first.name} and ${second.name} cannot be used together`;
+    const notes = [{ message: `${first.name} is here`, location: first.location }];
+    fields.decoder.fail("invalid-block", message, second.location, { notes, help: "keep only one of them" });
+  }
+  return { count, forEach };
+}
+
+export function decodeLifecycle(decoder: Decoder, block: RawBlock, mode: ResourceMode): Lifecycle {
+  const fields = new Fields(decoder, block, mode === "managed" ? MANAGED_LIFECYCLE : READ_LIFECYCLE);
+  const ignored = fields.value("ignore_changes", "bare");
+  const triggers = fields.value("replace_triggered_by", "bare");
+  const enabled = fields.raw("enabled");
+  const other: Item[] = enabled ? [enabled] : fields.blocks("action_trigger");
+  return {
+    createBeforeDestroy: fields.bool("create_before_destroy"),
+    preventDestroy: fields.bool("prevent_destroy"),
+    ignoreChanges: ignored && (keywordOf(ignored.value) === "all" ? "all" : staticAddresses(decoder, ignored)),
+    replaceTriggeredBy:
+      triggers &&
+      entriesOf(decoder, triggers).flatMap((entry) => toAddress(decoder, entry, triggers, "computed") ?? []),
+    preconditions: conditions(fields, "precondition"),
+    postconditions: conditions(fields, "postcondition"),
+    other: other.length > 0 ? decodeBody(decoder, other) : undefined,
+  };
+}
+
+export function connectionOf(owner: Fields): Connection | undefined {
+  const block = owner.single("connection");
+  if (!block) return undefined;
+  const fields = new Fields(owner.decoder, block, NOTHING, ONLY_ARGUMENTS);
+  return { arguments: fields.restArguments(), location: fields.location, comments: fields.comments };
+}
+
+export function provisionersOf(owner: Fields): Provisioner[] | undefined {
+  const blocks = owner.blocks("provisioner");
+  if (blocks.length === 0) return undefined;
+  return blocks.map((block) => {
+    const fields = new Fields(owner.decoder, block, PROVISIONER, ONLY_ARGUMENTS);
+    return {
+      type: block.labels[0] ?? "",
+      when: choice(fields, "when", ["create", "destroy"]),
+      onFailure: choice(fields, "on_failure", ["continue", "fail"]),
+      arguments: fields.restArguments(),
+      connection: connectionOf(fields),
+      location: fields.location,
+      comments: fields.comments,
+    };
+  });
+}
+
+function choice<const T extends string>(fields: Fields, name: string, words: readonly T[]): T | undefined {
+  const argument = fields.value(name, "bare");
+  if (!argument || argument.value.kind === "invalid") return undefined;
+  const written = keywordOf(unquoted(argument.value, argument.location));
+  return (
+    words.find((word) => word === written) ??
+    fields.decoder.fail("invalid-value", `${name} must be ${words.join(" or ")}`, argument.location)
+  );
+}

@@ -1,0 +1,70 @@
+import type { Address, Import, Moved, Removed } from "../../model/blocks.js";
+import { printExpression } from "../../model/print.js";
+import type { RawBlock } from "../raw.js";
+import { endOfAddress, providerOf, toAddress } from "./addresses.js";
+import type { Decoder } from "./decoder.js";
+import { Fields, shape } from "./fields.js";
+import { connectionOf, provisionersOf } from "./meta.js";
+
+const MOVED = shape(["from", "to"]);
+const IMPORT = shape(["to", "id", "for_each", "provider"], { terraform: ["identity"] });
+const REMOVED = shape(["from", ["lifecycle", 0], ["provisioner", 1]], { terraform: [["connection", 0]] });
+const REMOVED_LIFECYCLE = shape(["destroy"]);
+
+export function decodeMoved(decoder: Decoder, block: RawBlock): Moved | undefined {
+  const fields = new Fields(decoder, block, MOVED);
+  const from = addressIn(fields, "from", "literal", ["module", "managed", "data"]);
+  const to = addressIn(fields, "to", "literal", ["module", "managed", "data"]);
+  return from && to && { from, to, location: block.location, comments: fields.comments };
+}
+
+export function decodeImport(decoder: Decoder, block: RawBlock): Import | undefined {
+  const fields = new Fields(decoder, block, IMPORT);
+  const to = addressIn(fields, "to", "computed", ["managed"]);
+  const id = fields.value("id");
+  const identity = fields.value("identity");
+  if (!id && !identity) fields.missing("the argument id");
+  if (id && identity) {
+    const help = "keep only one of them";
+    decoder.fail("invalid-block", "id and identity cannot be used together", identity.location, { help });
+  }
+  const { location, comments } = fields;
+  return (
+    to && { to, id, identity, forEach: fields.value("for_each"), provider: providerOf(fields), location, comments }
+  );
+}
+
+export function decodeRemoved(decoder: Decoder, block: RawBlock): Removed | undefined {
+  const fields = new Fields(decoder, block, REMOVED);
+  const from = addressIn(fields, "from", "literal", ["module", "managed"]);
+  if (from?.steps.some(({ kind }) => kind === "index")) {
+    const help = "name the whole resource or module call";
+    return decoder.fail("invalid-reference", "from cannot have an instance key", from.location, { help });
+  }
+  const lifecycle = fields.single("lifecycle");
+  const destroy = lifecycle && new Fields(decoder, lifecycle, REMOVED_LIFECYCLE).bool("destroy");
+  const provisioners = provisionersOf(fields);
+  for (const { when, location } of provisioners ?? []) {
+    if (when === "destroy") continue;
+    const help = "add when = destroy";
+    decoder.fail("invalid-block", "a removed block can have only destroy provisioners", location, { help });
+  }
+  const { location, comments } = fields;
+  return from && { from, destroy, provisioners, connection: connectionOf(fields), location, comments };
+}
+
+function addressIn(
+  fields: Fields,
+  name: string,
+  keys: "literal" | "computed",
+  allowed: readonly ReturnType<typeof endOfAddress>[],
+): Address | undefined {
+  const { value, location } = fields.required(name, "bare");
+  const address = toAddress(fields.decoder, value, { name, location }, keys);
+  if (!address || allowed.includes(endOfAddress(address))) return address;
+  const wanted = allowed.includes("module") ? "a managed resource or a module call" : "a managed resource";
+  const message = `${printExpression(address)} is not the address of ${wanted}`;
+  return fields.decoder.fail("invalid-reference", message, address.location, {
+    help: "write it as the engine prints it, as in module.network.aws_vpc.main, with no attribute after it",
+  });
+}

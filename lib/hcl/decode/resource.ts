@@ -1,0 +1,78 @@
+import type { ProviderConfig, Resource } from "../../model/blocks.js";
+import { REMOTE_STATE_SCHEMA, TERRAFORM_DATA_SCHEMA } from "../../model/builtin-schemas.js";
+import { impliedProviderName } from "../../model/names.js";
+import { type BlockSchema, BUILTIN_PROVIDER_SOURCE, type ResourceMode } from "../../model/schema.js";
+import type { RawBlock } from "../raw.js";
+import { checkProviderName, dependsOn, providerOf, unquoted } from "./addresses.js";
+import { decodeBody, layoutOf } from "./body.js";
+import type { Decoder } from "./decoder.js";
+import { ESCAPE_BLOCK, Fields, shape } from "./fields.js";
+import { connectionOf, decodeLifecycle, provisionersOf, repetition } from "./meta.js";
+
+/** The source address of the provider that a module knows by this name. */
+export type ProviderSources = (localName: string) => string;
+
+const META = ["count", "for_each", "provider", "depends_on", ["lifecycle", 0], ESCAPE_BLOCK] as const;
+const READ = shape(META);
+const MANAGED = shape([...META, ["connection", 0], ["provisioner", 1]]);
+const PROVIDER = shape(["alias", "version", "count", "depends_on", "source", ESCAPE_BLOCK], { tofu: ["for_each"] });
+
+export function decodeResource(decoder: Decoder, block: RawBlock, sources: ProviderSources, check?: string): Resource {
+  const mode = block.name === "resource" ? "managed" : (block.name as ResourceMode);
+  const [type = "", name = ""] = block.labels;
+  decoder.checkName(type, "a resource type", block.location);
+  decoder.checkName(name, "a resource", block.location);
+  const schema = schemaOf(decoder, sources(providerNameOf(block) ?? impliedProviderName(type)), mode, type);
+  const fields = new Fields(decoder, block, mode === "managed" ? MANAGED : READ, layoutOf(schema));
+  const lifecycle = fields.single("lifecycle");
+  const { count, forEach } = repetition(fields, lifecycle);
+  return {
+    mode,
+    type,
+    name,
+    count,
+    forEach,
+    body: decodeBody(decoder, fields.rest, schema),
+    schema,
+    provider: providerOf(fields),
+    dependsOn: dependsOn(fields),
+    lifecycle: lifecycle && decodeLifecycle(decoder, lifecycle, mode),
+    provisioners: provisionersOf(fields),
+    connection: connectionOf(fields),
+    check,
+    location: block.location,
+    comments: fields.comments,
+  };
+}
+
+function providerNameOf({ body, location }: RawBlock): string | undefined {
+  const written = body.argument("provider")?.read("bare", []);
+  const value = written && unquoted(written, location);
+  return value?.kind === "reference" ? value.root : undefined;
+}
+
+function schemaOf(decoder: Decoder, source: string, mode: ResourceMode, type: string): BlockSchema | undefined {
+  if (source === BUILTIN_PROVIDER_SOURCE) {
+    if (mode === "managed" && type === "terraform_data") return TERRAFORM_DATA_SCHEMA;
+    if (mode === "data" && type === "terraform_remote_state") return REMOTE_STATE_SCHEMA;
+  }
+  return decoder.schemas?.resource(source, mode, type);
+}
+
+export function decodeProvider(decoder: Decoder, block: RawBlock, sources: ProviderSources): ProviderConfig {
+  const [name = ""] = block.labels;
+  checkProviderName(decoder, name, block.location);
+  const schema = decoder.schemas?.provider(sources(name));
+  const fields = new Fields(decoder, block, PROVIDER, layoutOf(schema));
+  for (const reserved of ["count", "depends_on", "source"]) {
+    const argument = fields.raw(reserved);
+    if (argument) fields.refuse(argument, "the engine reserves that name");
+  }
+  const alias = fields.string("alias");
+  if (alias !== undefined) decoder.checkName(alias, "an alias", block.location);
+  const forEach = fields.value("for_each");
+  if (forEach && !fields.raw("alias")) fields.missing("an alias, since it has for_each");
+  const body = decodeBody(decoder, fields.rest, schema);
+  const { location, comments } = fields;
+  return { name, alias, version: fields.string("version"), forEach, body, schema, location, comments };
+}

@@ -1,0 +1,154 @@
+import { realpathSync } from "node:fs";
+import { join, resolve } from "node:path";
+import type { ModuleCall } from "../../model/blocks.js";
+import { type Diagnostic, warning } from "../../model/diagnostic.js";
+import { LIMITS } from "../../model/limits.js";
+import { type Engine, emptyModule, type Module } from "../../model/module.js";
+import type { SchemaSource } from "../../model/schema.js";
+import type { UnlinkedCall } from "../decode/call.js";
+import { Decoder } from "../decode/decoder.js";
+import { reasonOf, statsOf } from "../read-source.js";
+import { startOfFile } from "../source.js";
+import { configurationFiles, readFolder } from "./folder.js";
+import { type Installation, isLocalSource, isSameSource, manifestPath, readManifest } from "./installed.js";
+import { breaksConstraints } from "./version.js";
+
+export interface LoadOptions {
+  readonly engine: Engine;
+  /** Attached to the blocks, and used to tell nested blocks from arguments in JSON. */
+  readonly schemas?: SchemaSource | undefined;
+  /** Reads the folder as the module of the call `name` in another root module, where downloads are then looked for. */
+  readonly calledFrom?: { readonly directory: string; readonly name: string } | undefined;
+}
+
+export interface Configuration {
+  readonly module: Module;
+  readonly diagnostics: readonly Diagnostic[];
+  /** The files and folders on which the result depends, whether or not they exist. */
+  readonly inputs: readonly string[];
+}
+
+/** Reads a folder of Terraform files and every module that it calls. Faults in them are diagnostics, never exceptions. */
+export function loadConfiguration(directory: string, options: LoadOptions): Configuration {
+  const { engine, schemas, calledFrom } = options;
+  const decoder = new Decoder(engine, schemas, []);
+  const path = realPath(directory);
+  const loader = new Loader(decoder, calledFrom ? realPath(calledFrom.directory) : path);
+  const names = loader.list(path);
+  if (typeof names === "string") decoder.fail("project", `this folder cannot be read: ${names}`, startOfFile(path));
+  else if (names.length === 0) {
+    decoder.fail("project", "this folder holds no .tf or .tf.json file", startOfFile(path), {
+      help: "name the folder in which you run the engine",
+    });
+  }
+  const module =
+    typeof names === "string"
+      ? emptyModule("hcl", path)
+      : loader.load(path, names, calledFrom ? [calledFrom.name] : []).module;
+  return { module, diagnostics: decoder.diagnostics, inputs: [...loader.inputs] };
+}
+
+interface Loaded {
+  readonly module: Module;
+  /** Levels of calls below it. */
+  readonly height: number;
+}
+
+class Loader {
+  readonly inputs = new Set<string>();
+  /** By folder. One that is still being read has no value. */
+  readonly #loaded = new Map<string, Loaded | undefined>();
+  #manifest: ReadonlyMap<string, Installation> | undefined;
+
+  constructor(
+    private readonly decoder: Decoder,
+    private readonly root: string,
+  ) {}
+
+  /** The names of a folder's files, or why there are none to be had. */
+  list(directory: string): string[] | string {
+    this.inputs.add(directory);
+    try {
+      return configurationFiles(directory, this.decoder.engine);
+    } catch (thrown) {
+      return reasonOf(thrown);
+    }
+  }
+
+  /** `path` holds the names of the calls that lead here. */
+  load(directory: string, names: readonly string[], path: readonly string[]): Loaded {
+    this.#loaded.set(directory, undefined);
+    for (const name of names) this.inputs.add(join(directory, name));
+    const unlinked = readFolder(this.decoder, directory, names);
+    let height = 0;
+    const calls = unlinked.calls.map((written): ModuleCall => {
+      const { sourceUnknown, ...call } = written;
+      const childPath = [...path, call.name];
+      const folder = sourceUnknown === "faulty" ? undefined : this.#locate(written, directory, childPath);
+      const child = folder === undefined ? undefined : this.#follow(call, realPath(folder), childPath);
+      if (child) height = Math.max(height, child.height + 1);
+      return { ...call, module: child?.module };
+    });
+    const loaded = { module: { ...unlinked, calls }, height };
+    this.#loaded.set(directory, loaded);
+    return loaded;
+  }
+
+  #follow({ name, location }: ModuleCall, directory: string, path: readonly string[]): Loaded | undefined {
+    const known = this.#loaded.get(directory);
+    if (!known && this.#loaded.has(directory)) {
+      const message = `module.${name} calls a module that it is itself a part of, so the calls would never end`;
+      return this.decoder.fail("self-reference", message, location, { help: "point source at another folder" });
+    }
+    if (path.length + (known?.height ?? 0) > LIMITS.moduleDepth) {
+      return this.decoder.fail("limit", `module calls go more than ${LIMITS.moduleDepth} levels deep`, location);
+    }
+    const names = known ? [] : this.list(directory);
+    if (typeof names !== "string") return known ?? this.load(directory, names, path);
+    return this.decoder.fail(
+      "missing-file",
+      `the folder of module.${name}, ${directory}, cannot be read: ${names}`,
+      location,
+      {
+        help: "source is a path from the folder of this file",
+      },
+    );
+  }
+
+  /** The folder that a call's source stands for. */
+  #locate(call: UnlinkedCall, caller: string, path: readonly string[]): string | undefined {
+    const { name, source, version, location } = call;
+    if (!call.sourceUnknown && isLocalSource(source)) {
+      if (version !== undefined && !call.computed) {
+        const message = `module.${name} has a local source, so it cannot have a version`;
+        this.decoder.fail("invalid-block", message, location, { help: "remove version" });
+      }
+      return resolve(caller, source.replaceAll("\\", "/"));
+    }
+    this.inputs.add(manifestPath(this.root));
+    this.#manifest ??= readManifest(this.root);
+    const found = this.#manifest.get(path.join("."));
+    const fault = found && statsOf(found.directory) ? mismatch(call, found) : "is not installed";
+    if (fault === undefined) return found?.directory;
+    const isFolder = source !== "" && statsOf(join(caller, source))?.isDirectory();
+    const help = isFolder ? `for the local folder, write "./${source}"` : `run \`${this.decoder.engine} get\``;
+    const message = `module.${name} ${fault}, so nothing inside it is checked`;
+    this.decoder.diagnostics.push(warning("module-not-installed", message, location, { help }));
+    return undefined;
+  }
+}
+
+function mismatch({ source, sourceUnknown, version }: UnlinkedCall, found: Installation): string | undefined {
+  if (!sourceUnknown && !isSameSource(source, found.source)) return "was installed from another source";
+  const outdated = version !== undefined && found.version !== undefined && breaksConstraints(found.version, version);
+  return outdated ? `is installed in version ${found.version}, not ${version}` : undefined;
+}
+
+/** The engine follows links before it resolves `..`, and so sees one module behind two of them. */
+function realPath(path: string): string {
+  try {
+    return realpathSync.native(path);
+  } catch {
+    return resolve(path);
+  }
+}

@@ -1,0 +1,41 @@
+import { readdirSync } from "node:fs";
+import { join } from "node:path";
+import type { Engine } from "../../model/module.js";
+import type { Decoder } from "../decode/decoder.js";
+import { Gathered } from "../decode/gather.js";
+import { decodeModule, type UnlinkedModule } from "../decode/module.js";
+import { attempt } from "../failure.js";
+import { parseJsonFile } from "../json/body.js";
+import { parseNativeFile } from "../native/body.js";
+import { readSource } from "../read-source.js";
+
+const CONFIGURATION = /^[^.].*\.(tf|tofu)(?:\.json)?$/s;
+const OVERRIDE = /(?:^|_)override\.(?:tf|tofu)(?:\.json)?$/;
+
+/** The names of the files that the engine reads in a folder, in its order. Throws if the folder cannot be listed. */
+export function configurationFiles(directory: string, engine: Engine): string[] {
+  const names = new Set(
+    readdirSync(directory, { withFileTypes: true })
+      .filter((entry) => CONFIGURATION.test(entry.name) && !entry.isDirectory())
+      .map(({ name }) => name),
+  );
+  const isRead = (name: string): boolean =>
+    CONFIGURATION.exec(name)?.[1] === "tofu"
+      ? engine === "tofu"
+      : engine !== "tofu" || !names.has(name.replace(/\.tf(\.json)?$/, ".tofu$1"));
+  const read = [...names].filter(isRead).sort((a, b) => Buffer.compare(Buffer.from(a), Buffer.from(b)));
+  return [...read.filter((name) => !OVERRIDE.test(name)), ...read.filter((name) => OVERRIDE.test(name))];
+}
+
+/** One module, without those that it calls. */
+export function readFolder(decoder: Decoder, directory: string, names: readonly string[]): UnlinkedModule {
+  const gathered = new Gathered(decoder);
+  for (const name of names) {
+    const source = readSource(join(directory, name), decoder.diagnostics);
+    const parse = name.endsWith(".json") ? parseJsonFile : parseNativeFile;
+    const file = source && attempt(() => parse(source), decoder.diagnostics);
+    if (file) gathered.add(file, OVERRIDE.test(name));
+    else gathered.incomplete = true;
+  }
+  return decodeModule(decoder, directory, gathered);
+}

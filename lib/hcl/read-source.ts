@@ -1,0 +1,54 @@
+import { isUtf8 } from "node:buffer";
+import { readFileSync, type Stats, statSync } from "node:fs";
+import { type Diagnostic, error } from "../model/diagnostic.js";
+import { LIMITS } from "../model/limits.js";
+import { type Source, SourceText, startOfFile } from "./source.js";
+
+/** The text of a file, or nothing once the reason has been added to `diagnostics`. */
+export function readSource(path: string, diagnostics: Diagnostic[]): Source | undefined {
+  const start = startOfFile(path);
+  let bytes: Buffer;
+  try {
+    const stats = statSync(path);
+    // Reading a pipe or a device might never end.
+    if (!stats.isFile()) throw new Error("it is not a regular file");
+    if (stats.size > LIMITS.fileBytes) {
+      const message = `this file is larger than ${LIMITS.fileBytes / 2 ** 20} MiB`;
+      diagnostics.push(error("limit", message, start, { help: "split it into several files" }));
+      return undefined;
+    }
+    bytes = readFileSync(path);
+  } catch (thrown) {
+    diagnostics.push(error("missing-file", `this file cannot be read: ${reasonOf(thrown)}`, start));
+    return undefined;
+  }
+  if (!isUtf16(bytes)) return new SourceText(bytes.toString("utf8"), start, !isUtf8(bytes));
+  diagnostics.push(error("syntax", "expected UTF-8 text, found UTF-16", start, { help: "save the file as UTF-8" }));
+  return undefined;
+}
+
+/** What is at `path`, following links; nothing if that cannot be told, whatever the reason. */
+export function statsOf(path: string): Stats | undefined {
+  try {
+    return statSync(path, { throwIfNoEntry: false });
+  } catch {
+    return undefined;
+  }
+}
+
+const REASONS: Readonly<Record<string, string>> = {
+  ENOENT: "it does not exist",
+  ENOTDIR: "it is not a folder",
+  EACCES: "permission is denied",
+  ELOOP: "its symbolic links form a loop",
+};
+
+/** Why a file or folder could not be read. */
+export function reasonOf(thrown: unknown): string {
+  const { code, message } = thrown as NodeJS.ErrnoException;
+  return REASONS[code ?? ""] ?? message;
+}
+
+function isUtf16([first, second]: Buffer): boolean {
+  return (first === 0xff && second === 0xfe) || (first === 0xfe && second === 0xff);
+}
