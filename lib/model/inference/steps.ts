@@ -54,7 +54,7 @@ function follow(type: Type, step: Step): Inferred | undefined {
     case "list":
     case "tuple": {
       if (step.kind === "attribute" || (key !== undefined && !isNumeric(key))) return undefined;
-      if (type.kind === "list" || key === undefined) return elementOf(type);
+      if (type.kind !== "tuple" || key === undefined) return elementOf(type);
       const element = type.elements[Number(key)];
       return element && present(element);
     }
