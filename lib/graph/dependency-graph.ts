@@ -57,16 +57,20 @@ export class Graph implements GraphData {
 
   /** One for each pair of nodes, with the first of its causes. */
   get edges(): readonly Edge[] {
-    if (!this.#edges) {
-      const { size, sources, targets } = this.digraph;
-      const lastSource = new Int32Array(size).fill(-1);
-      this.#edges = [];
-      for (const [edge, target] of targets.entries()) {
-        if (lastSource[target] !== sources[edge]) this.#edges.push(describeEdge(this, edge));
-        lastSource[target] = item(sources, edge);
-      }
-    }
+    this.#edges ??= this.distinctEdges().map((edge) => describeEdge(this, edge));
     return this.#edges;
+  }
+
+  /** The numbers of `edges`, in the same order. */
+  distinctEdges(): number[] {
+    const { size, sources, targets } = this.digraph;
+    const lastSource = new Int32Array(size).fill(-1);
+    const distinct: number[] = [];
+    for (const [edge, target] of targets.entries()) {
+      if (lastSource[target] !== sources[edge]) distinct.push(edge);
+      lastSource[target] = item(sources, edge);
+    }
+    return distinct;
   }
 
   numberOf(id: string): number | undefined {

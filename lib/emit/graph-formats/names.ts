@@ -1,0 +1,3 @@
+export const GRAPH_FORMATS = ["json", "dot", "mermaid", "svg", "html"] as const;
+
+export type GraphFormat = (typeof GRAPH_FORMATS)[number];

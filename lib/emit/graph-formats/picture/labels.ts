@@ -1,0 +1,29 @@
+import type { DrawnNode } from "./drawing.js";
+
+const LONGEST_LABEL = 44;
+/** Of a monospaced font, as a share of its size. */
+const CHARACTER_WIDTH = 0.61;
+
+export const NAME_SIZE = 13;
+export const CAPTION_SIZE = 10;
+
+/** The two lines in a node's box: what it is, such as `data.aws_ami`, and its name. */
+export function linesOf({ kind, label }: DrawnNode): { caption: string; name: string } {
+  if (kind === "validation")
+    return { caption: "validation", name: shorten(label.slice("var.".length, -" (validation)".length)) };
+  const dot = kind === "provider" ? label.indexOf(".") : label.lastIndexOf(".");
+  return { caption: shorten(label.slice(0, dot)), name: shorten(label.slice(dot + 1)) };
+}
+
+/** Long names tend to differ at their ends. */
+export function shorten(text: string): string {
+  const chars = [...text];
+  if (chars.length <= LONGEST_LABEL) return text;
+  return `${chars.slice(0, LONGEST_LABEL / 2 - 1).join("")}…${chars.slice(-LONGEST_LABEL / 2).join("")}`;
+}
+
+/** An estimate, since there is no font to measure outside a browser. East Asian characters are twice as wide. */
+export function widthOf(text: string, fontSize: number): number {
+  const cells = [...text].reduce((sum, char) => sum + (char >= "\u2e80" ? 2 : 1), 0);
+  return Math.ceil(cells * fontSize * CHARACTER_WIDTH);
+}
