@@ -1,4 +1,3 @@
-import { readdirSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { error } from "../model/diagnostic.js";
 import { didYouMean } from "../model/near-match.js";
@@ -8,7 +7,7 @@ import { defaultEngine } from "./engine/index.js";
 import { bundleEntry } from "./loader/bundle.js";
 import { withApp } from "./loader/load-app.js";
 import type { Project } from "./project.js";
-import { isScript, startOf, statOf } from "./source/files.js";
+import { isScript, namesIn, startOf, statOf } from "./source/files.js";
 import { announcePaths } from "./subprocess.js";
 import { displayPath } from "./terminal.js";
 
@@ -52,7 +51,7 @@ export function requireEntry({ root, entry, configFile, locate }: Project): void
   const fault = (problem: string, help: string): SynthError =>
     new SynthError([error("project", `the entry ${displayPath(entry)} ${problem}`, location, { help })]);
   if (stats) throw fault("is not a TypeScript or JavaScript file", "to check .tf files, run `synth check FOLDER`");
-  const siblings = statOf(dirname(entry))?.isDirectory() ? readdirSync(dirname(entry)).filter(isScript) : [];
+  const siblings = namesIn(dirname(entry)).filter(isScript);
   const fallback =
     entry === join(root, "main.ts")
       ? 'name another on the command line or as "entry" in synth.json, or start a project with `synth init`'

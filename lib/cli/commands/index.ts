@@ -7,4 +7,12 @@ export const DEFAULT_COMMAND: CommandEntry = {
 };
 
 /** In the order of `synth --help`. Only the command that runs is loaded. */
-export const COMMANDS: Readonly<Record<string, CommandEntry>> = {};
+export const COMMANDS: Readonly<Record<string, CommandEntry>> = {
+  init: { summary: "Start a project, overwriting nothing.", load: () => import("./init.js") },
+  check: {
+    summary: "Run every check on an entry or a Terraform folder, writing nothing.",
+    load: () => import("./check.js"),
+  },
+  graph: { summary: "Print the dependency graph.", load: () => import("./graph.js") },
+  why: { summary: "Show the shortest chain by which one block waits for another.", load: () => import("./why.js") },
+};

@@ -1,6 +1,6 @@
 import type { Command } from "commander";
 import type { Invocation } from "../command.js";
-import { loadProject } from "../project.js";
+import { loadProject, projectRoot } from "../project.js";
 import { defineReportFlags, type ReportOptions } from "../report.js";
 import { isSubprocess, runInSubprocess } from "../subprocess.js";
 import { synthesizeProject } from "../synthesize.js";
@@ -22,7 +22,10 @@ export function define(command: Command): void {
 }
 
 export async function run({ args: [entry], options }: Invocation<Options>): Promise<number> {
-  if (options.json && !isSubprocess) return runInSubprocess();
+  if (!isSubprocess && options.watch) {
+    return (await import("../watch/watch.js")).watch(projectRoot({ entry }), options.json ?? false);
+  }
+  if (!isSubprocess && options.json) return runInSubprocess();
 
   const written = await synthesizeProject(loadProject({ entry, out: options.out }), options);
   if (!written) return 1;

@@ -41,13 +41,13 @@ export class Sources {
   };
 
   /** The line that `locate` names, unless it cannot or must not be shown. */
-  lineAt(place: Place): string | undefined {
+  readonly lineAt = (place: Place): string | undefined => {
     const { file, line } = this.#span(place);
     const source = this.#file(file);
     if (source.text === undefined || source.secretLines.has(line)) return undefined;
     source.lines ??= splitLines(file, source.text);
     return source.lines[line - 1];
-  }
+  };
 
   #span(place: Place): Span {
     const { file, line, column } = place;

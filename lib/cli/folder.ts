@@ -1,0 +1,18 @@
+import { basename } from "node:path";
+import { runChecks } from "../checks/index.js";
+import { buildGraph } from "../graph/index.js";
+import { diskFiles, loadConfiguration } from "../hcl/index.js";
+import { defaultEngine } from "./engine/index.js";
+import type { Project } from "./project.js";
+import type { Analysis } from "./target.js";
+
+/** Reads a folder of Terraform files, with the schemas that `synth get` has stored in the project around it. */
+export function analyzeFolder(folder: string, project: Project): Analysis {
+  const engine = defaultEngine(project.engine);
+  const { module: root, diagnostics } = loadConfiguration(folder, { engine });
+  const graph = buildGraph(root, engine);
+  return {
+    stacks: [{ name: basename(folder), graph, dependsOn: [] }],
+    diagnostics: [...diagnostics, ...runChecks({ root, graph, engine, files: diskFiles() })],
+  };
+}
