@@ -1,0 +1,90 @@
+import { cycleChecks } from "../../lib/checks/cycles/index.js";
+import { runChecks } from "../../lib/checks/index.js";
+import { buildGraph, type GraphData } from "../../lib/graph/index.js";
+import { diskFiles, loadConfiguration } from "../../lib/hcl/index.js";
+import type { Diagnostic } from "../../lib/model/diagnostic.js";
+import type { Engine, Module } from "../../lib/model/module.js";
+import { tempDirectory } from "../support/files.js";
+
+/** Reads a folder and builds its graph. `diagnostics` are those of the reader and of every check. */
+export function analyze(directory: string, engine: Engine = "terraform") {
+  const { module: root, diagnostics } = loadConfiguration(directory, { engine });
+  const graph = buildGraph(root, engine);
+  return { root, graph, diagnostics: [...diagnostics, ...runChecks({ root, graph, engine, files: diskFiles() })] };
+}
+
+export function load(files: Record<string, string>, engine: Engine = "terraform"): Module {
+  const { module, diagnostics } = loadConfiguration(tempDirectory(files), { engine });
+  const problem = diagnostics.find(({ code }) => code === "syntax");
+  if (problem) throw new Error(`The test's own text is wrong at line ${problem.location.line}: ${problem.message}`);
+  return module;
+}
+
+/** What the cycle checks alone say. */
+export function cycleDiagnostics(root: Module, engine: Engine = "terraform"): Diagnostic[] {
+  const found: Diagnostic[] = [];
+  const context = { root, engine, graph: buildGraph(root, engine), files: diskFiles() };
+  for (const check of cycleChecks) check({ ...context, report: (diagnostic) => found.push(diagnostic) });
+  return found;
+}
+
+type Pair = { readonly from: string; readonly to: string };
+
+export function edgeList(edges: readonly Pair[]): string[] {
+  return edges.map(({ from, to }) => `${from} -> ${to}`).sort();
+}
+
+/** Every `from -> to` such that a path of one or more edges leads from the first node to the second. */
+export function reachability(edges: readonly Pair[]): Set<string> {
+  const next = new Map<string, string[]>();
+  for (const { from, to } of edges) next.set(from, [...(next.get(from) ?? []), to]);
+  const pairs = new Set<string>();
+  for (const [start, direct] of next) {
+    const reached = new Set(direct);
+    for (const node of reached) for (const further of next.get(node) ?? []) reached.add(further);
+    for (const node of reached) pairs.add(`${start} -> ${node}`);
+  }
+  return pairs;
+}
+
+/** Our id for a node as an engine prints it. OpenTofu's second node of a variable does the job of its validation. */
+export function idFromEngine(name: string): string {
+  const id = name
+    .replace(/provider\["[^"]*\/([^"/]+)"\]/, "provider.$1")
+    .replace(" (expand, input)", "")
+    .replace(" (expand, reference)", " (validation)");
+  return /^(module\.[^. ]+\.)*module\.[^. ]+ /.test(id) ? id : id.replace(" (expand)", "");
+}
+
+/**
+ * Where our graph differs from the output of `terraform graph -type=plan`, which is transitively reduced. The edges that
+ * `-draw-cycles` adds join members of one cycle, so they change no reachability.
+ */
+export function differencesFromDot(graph: GraphData, dot: string): string[] {
+  const nodes = new Set<string>();
+  const edges: Pair[] = [];
+  for (const line of dot.split("\n")) {
+    const names = [...line.matchAll(/"\[root\] ((?:[^"\\]|\\.)*)"/g)].map(([, name = ""]) =>
+      name.replaceAll('\\"', '"'),
+    );
+    for (const name of names) if (!isBookkeeping(name)) nodes.add(idFromEngine(name));
+    const [from, to] = names.map(idFromEngine);
+    if (from && to) edges.push({ from, to });
+  }
+  const theirs = [...reachability(edges)].filter((pair) => pair.split(" -> ").every((id) => nodes.has(id)));
+  return [
+    ...differences(new Set(graph.nodes.map(({ id }) => id)), nodes),
+    ...differences(reachability(graph.edges), new Set(theirs)),
+  ];
+}
+
+function isBookkeeping(name: string): boolean {
+  return name === "root" || name.endsWith(" (report)") || /(provider\[|ephemeral\.).* \(close\)$/.test(name);
+}
+
+export function differences(ours: ReadonlySet<string>, theirs: ReadonlySet<string>): string[] {
+  return [
+    ...[...ours].filter((each) => !theirs.has(each)).map((each) => `extra: ${each}`),
+    ...[...theirs].filter((each) => !ours.has(each)).map((each) => `missing: ${each}`),
+  ];
+}
