@@ -1,0 +1,64 @@
+import type { ResourceMode } from "../../lib/model/schema.js";
+import { ATTRIBUTE_FLAGS, type StoredMember, type StoredSchema } from "../../lib/model/stored-schema.js";
+import { type AttributeJson, type BlockJson, type ProviderJson, typesOf } from "./engine-schema.js";
+
+/** The compact form of a provider's schema, with the types that `keep` accepts. */
+export function storeSchema(provider: ProviderJson, keep: (type: string) => boolean = () => true): StoredSchema {
+  const members = new Table<StoredMember>();
+  const bodies = new Table<readonly number[]>();
+
+  const storeBody = ({ attributes, block_types: blocks }: BlockJson): number => {
+    const body: number[] = [];
+    for (const [name, attribute] of Object.entries(attributes ?? {})) {
+      const flags = flagsOf(attribute);
+      const member: StoredMember = attribute.nested_type
+        ? [name, flags, attribute.nested_type.nesting_mode, storeBody(attribute.nested_type)]
+        : [name, flags, attribute.type];
+      body.push(members.add(member));
+    }
+    for (const [name, { nesting_mode: nesting, block, min_items: min, max_items: max }] of Object.entries(
+      blocks ?? {},
+    )) {
+      body.push(members.add([name, min ?? 0, nesting, storeBody(block ?? {}), max ?? 0]));
+    }
+    return bodies.add(body);
+  };
+  const storeTypes = (mode: ResourceMode): [string, number][] =>
+    [...typesOf(provider, mode)].filter(([type]) => keep(type)).map(([type, body]) => [type, storeBody(body)]);
+
+  return {
+    provider: storeBody(provider.provider?.block ?? {}),
+    managed: storeTypes("managed"),
+    data: storeTypes("data"),
+    ephemeral: storeTypes("ephemeral"),
+    bodies: bodies.rows,
+    members: members.rows,
+  };
+}
+
+class Table<Row> {
+  readonly rows: Row[] = [];
+  readonly #indexes = new Map<string, number>();
+
+  /** The index of `row`, or of an equal one. */
+  add(row: Row): number {
+    const key = JSON.stringify(row);
+    let index = this.#indexes.get(key);
+    if (index === undefined) {
+      index = this.rows.push(row) - 1;
+      this.#indexes.set(key, index);
+    }
+    return index;
+  }
+}
+
+function flagsOf(attribute: AttributeJson): number {
+  const { required, optional, computed, sensitive, writeOnly } = ATTRIBUTE_FLAGS;
+  return (
+    (attribute.required ? required : 0) |
+    (attribute.optional ? optional : 0) |
+    (attribute.computed ? computed : 0) |
+    (attribute.sensitive ? sensitive : 0) |
+    (attribute.write_only ? writeOnly : 0)
+  );
+}

@@ -1,0 +1,88 @@
+import type { AttributeSchema, BlockSchema, NestedBlockSchema } from "../model/schema.js";
+import { nestedType } from "../model/stored-schema.js";
+import { ANY, BOOL, NUMBER, STRING, type Type } from "../model/type.js";
+import { BACKENDS, CLOUD, type Kind, type Settings } from "./backends/table.js";
+
+interface Values {
+  string: string;
+  number: number;
+  bool: boolean;
+  list: readonly string[];
+  map: Readonly<Record<string, string>>;
+  listOrMap: Values["list"] | Values["map"];
+}
+
+type Names<S, K> = K extends keyof S ? (S[K] extends readonly (infer Name)[] ? Name : keyof S[K]) : never;
+
+type ValueIn<S, Name> = {
+  [K in keyof S]: Name extends Names<S, K> ? (K extends Kind ? Values[K] : Arguments<S[K][Name & keyof S[K]]>) : never;
+}[keyof S];
+
+type Arguments<S> = { readonly [Name in Names<S, keyof S> & string]?: ValueIn<S, Name> | undefined };
+
+type Table = typeof BACKENDS;
+
+// Interfaces, so that the compiler prints a name and not the table.
+interface AzurermBackend extends Arguments<Table["azurerm"]> {}
+interface ConsulBackend extends Arguments<Table["consul"]> {}
+interface CosBackend extends Arguments<Table["cos"]> {}
+interface GcsBackend extends Arguments<Table["gcs"]> {}
+interface HttpBackend extends Arguments<Table["http"]> {}
+interface KubernetesBackend extends Arguments<Table["kubernetes"]> {}
+interface LocalBackend extends Arguments<Table["local"]> {}
+interface OciBackend extends Arguments<Table["oci"]> {}
+interface OssBackend extends Arguments<Table["oss"]> {}
+interface PgBackend extends Arguments<Table["pg"]> {}
+interface RemoteBackend extends Arguments<Table["remote"]> {}
+interface S3Backend extends Arguments<Table["s3"]> {}
+
+/** Where a stack keeps its state: `{ s3: { bucket, key, region } }`. The engine reads it first, so it takes no references. */
+export type Backend =
+  | { readonly azurerm: AzurermBackend }
+  | { readonly consul: ConsulBackend }
+  | { readonly cos: CosBackend }
+  | { readonly gcs: GcsBackend }
+  | { readonly http: HttpBackend }
+  | { readonly kubernetes: KubernetesBackend }
+  | { readonly local: LocalBackend }
+  | { readonly oci: OciBackend }
+  | { readonly oss: OssBackend }
+  | { readonly pg: PgBackend }
+  | { readonly remote: RemoteBackend }
+  | { readonly s3: S3Backend };
+
+/** The arguments of Terraform's `cloud` block. It takes no references. */
+export interface Cloud extends Arguments<typeof CLOUD> {}
+
+const TYPES: Readonly<Record<Kind, Type>> = {
+  string: STRING,
+  number: NUMBER,
+  bool: BOOL,
+  list: { kind: "list", element: STRING },
+  map: { kind: "map", element: STRING },
+  listOrMap: ANY,
+};
+
+export const BACKEND_TYPES: readonly string[] = Object.keys(BACKENDS);
+
+export const cloudSchema: BlockSchema = schemaOf(CLOUD);
+
+export function backendSchema(type: string): BlockSchema | undefined {
+  return Object.hasOwn(BACKENDS, type) ? schemaOf(BACKENDS[type as keyof Table]) : undefined;
+}
+
+function schemaOf(settings: Settings): BlockSchema {
+  const attributes = new Map<string, AttributeSchema>();
+  const blocks = new Map<string, NestedBlockSchema>();
+  for (const [kind, type] of Object.entries(TYPES)) {
+    for (const name of settings[kind as Kind] ?? []) attributes.set(name, { type, optional: true });
+  }
+  for (const [name, inner] of Object.entries(settings.objects ?? {})) {
+    const nested = schemaOf(inner).attributes;
+    attributes.set(name, { type: nestedType("single", nested), nested, optional: true });
+  }
+  for (const [name, inner] of Object.entries(settings.blocks ?? {})) {
+    blocks.set(name, { nesting: "single", block: schemaOf(inner) });
+  }
+  return { attributes, blocks };
+}

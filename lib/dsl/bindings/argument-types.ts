@@ -1,0 +1,40 @@
+import type { Expr, Input, SetOf } from "../value-types.js";
+
+/** An argument that may be left out. Null leaves it unset too. */
+export type Optional<T> = Input<T | null> | undefined;
+
+/** What an empty block takes. An interface without members would take anything. */
+export interface NoArguments {
+  readonly [name: string]: never;
+}
+
+/** The type of the expressions that may stand for `Args`. */
+type Plain<Args> = [Extract<Args, Expr<unknown>>] extends [never] ? PlainMembers<Args> : Carried<Args>;
+
+type PlainMembers<Args> = { readonly [K in keyof Args]: unknown extends Args[K] ? unknown : Carried<Args[K]> };
+
+type Carried<Argument> = Argument extends Expr<infer T> ? T : Argument extends undefined ? undefined : never;
+
+/** An object that is written out, or an expression that gives one. */
+export type ObjectInput<Args, Unset = never> = Args | Expr<Plain<Args> | Unset> | Unset;
+
+/** A list or set of objects. */
+export type ListInput<Args, Unset = never> =
+  readonly (ObjectInput<Args> | undefined)[] | Expr<readonly Plain<Args>[] | SetOf<Plain<Args>> | Unset> | Unset;
+
+/** A map of objects. */
+export type MapInput<Args, Unset = never> =
+  | { readonly [key: string]: ObjectInput<Args> | undefined }
+  | Expr<{ readonly [key: string]: Plain<Args> } | Unset>
+  | Unset;
+
+/** Nested blocks: an array, or `forList`, `cond` or `fn.concat` of such. */
+export type Blocks<Args> =
+  readonly (Args | Expr<Plain<Args> | null> | null | undefined)[] | Expr<readonly (Plain<Args> | null)[] | null>;
+
+/** A nested block of which there is at most one: an object, or whatever `Blocks` takes. */
+export type OneBlock<Args> = Args | Expr<Plain<Args> | readonly (Plain<Args> | null)[] | null> | Blocks<Args>;
+
+/** Nested blocks by their labels. */
+export type LabelledBlocks<Args> =
+  { readonly [label: string]: Args | null | undefined } | Expr<{ readonly [label: string]: Plain<Args> } | null>;

@@ -1,0 +1,33 @@
+import type { BlockSchema, ResourceMode } from "../../model/schema.js";
+import { SchemaReader } from "../../model/stored-schema.js";
+import { callFunction } from "../builders.js";
+import { providerClass } from "../constructs/provider.js";
+import type { ProviderIdentity } from "../constructs/records.js";
+import { resourceClass } from "../constructs/resource.js";
+
+/** Makes what a provider's bindings export. Their declarations give these values their types. */
+export interface ProviderBindings extends Readonly<Record<ResourceMode, (type: string) => unknown>> {
+  readonly Provider: unknown;
+  fn(name: string): unknown;
+}
+
+/** `schemaJson` is the text of a `StoredSchema`, which is not parsed until a class is used. */
+export function bindProvider(provider: ProviderIdentity, schemaJson: string): ProviderBindings {
+  let parsed: SchemaReader | undefined;
+  const reader = (): SchemaReader => {
+    parsed ??= new SchemaReader(JSON.parse(schemaJson));
+    return parsed;
+  };
+  const classOf = (mode: ResourceMode) => (type: string) =>
+    resourceClass({ provider, mode, type, schema: () => reader().resource(mode, type) as BlockSchema });
+  return {
+    Provider: providerClass({ provider, schema: () => reader().provider() }),
+    managed: classOf("managed"),
+    data: classOf("data"),
+    ephemeral: classOf("ephemeral"),
+    fn:
+      (name) =>
+      (...args: unknown[]) =>
+        callFunction(name, args, provider),
+  };
+}

@@ -1,0 +1,103 @@
+import type { AttributeSchema, BlockSchema, NestedBlockSchema, ResourceMode } from "./schema.js";
+import { ANY, BOOL, NUMBER, STRING, type Type } from "./type.js";
+
+/** The version of what `synth get` writes: stored schemas, and the calls and types that generated code uses. */
+export const BINDINGS_FORMAT = 1;
+
+/** A type as the engines write it in JSON. */
+export type JsonType =
+  | "string"
+  | "number"
+  | "bool"
+  | "dynamic"
+  | readonly ["list" | "set" | "map", JsonType]
+  | readonly ["tuple", readonly JsonType[]]
+  | readonly ["object", Readonly<Record<string, JsonType>>, (readonly string[])?];
+
+export type Nesting = NestedBlockSchema["nesting"];
+
+export const ATTRIBUTE_FLAGS = { required: 1, optional: 2, computed: 4, sensitive: 8, writeOnly: 16 } as const;
+
+/** A plain attribute, a `nested_type` attribute or a block. `body` is an index into `bodies`. */
+export type StoredMember =
+  | readonly [name: string, flags: number, type: JsonType]
+  | readonly [name: string, flags: number, nesting: Nesting, body: number]
+  | readonly [name: string, minItems: number, nesting: Nesting, body: number, maxItems: number];
+
+/** A provider's schema without its descriptions, in which whatever repeats is written once. */
+export interface StoredSchema extends Readonly<Record<ResourceMode, readonly (readonly [string, number])[]>> {
+  /** The body of the provider's own configuration. */
+  readonly provider: number;
+  /** Each is a list of indexes into `members`. */
+  readonly bodies: readonly (readonly number[])[];
+  readonly members: readonly StoredMember[];
+}
+
+/** Decodes each body when it is first asked for, and once. */
+export class SchemaReader {
+  readonly #stored: StoredSchema;
+  readonly #bodies = new Map<number, BlockSchema>();
+  readonly #types: Partial<Record<ResourceMode, ReadonlyMap<string, number>>> = {};
+
+  constructor(stored: StoredSchema) {
+    this.#stored = stored;
+  }
+
+  provider(): BlockSchema {
+    return this.#body(this.#stored.provider);
+  }
+
+  resource(mode: ResourceMode, type: string): BlockSchema | undefined {
+    this.#types[mode] ??= new Map(this.#stored[mode]);
+    const index = this.#types[mode].get(type);
+    return index === undefined ? undefined : this.#body(index);
+  }
+
+  #body(index: number): BlockSchema {
+    const known = this.#bodies.get(index);
+    if (known) return known;
+    const attributes = new Map<string, AttributeSchema>();
+    const blocks = new Map<string, NestedBlockSchema>();
+    for (const position of this.#stored.bodies[index] ?? []) {
+      const member = this.#stored.members[position] as StoredMember;
+      if (member.length === 5) {
+        const [name, min, nesting, body, max] = member;
+        blocks.set(name, { nesting, minItems: min || undefined, maxItems: max || undefined, block: this.#body(body) });
+      } else if (member.length === 4) {
+        const [name, flags, nesting, body] = member;
+        const nested = this.#body(body).attributes;
+        attributes.set(name, { type: nestedType(nesting, nested), nested, ...readFlags(flags) });
+      } else {
+        const [name, flags, type] = member;
+        attributes.set(name, { type: typeFromJson(type), ...readFlags(flags) });
+      }
+    }
+    const body = { attributes, blocks };
+    this.#bodies.set(index, body);
+    return body;
+  }
+}
+
+const PRIMITIVES = { string: STRING, number: NUMBER, bool: BOOL, dynamic: ANY } as const;
+
+export function typeFromJson(json: JsonType): Type {
+  if (typeof json === "string") return PRIMITIVES[json];
+  if (json[0] === "tuple") return { kind: "tuple", elements: json[1].map(typeFromJson) };
+  if (json[0] !== "object") return { kind: json[0], element: typeFromJson(json[1]) };
+  const attributes = Object.entries(json[1]).map(
+    ([name, type]) => [name, { type: typeFromJson(type), ...(json[2]?.includes(name) && { optional: true }) }] as const,
+  );
+  return { kind: "object", attributes: new Map(attributes) };
+}
+
+/** The type of a `nested_type` attribute. */
+export function nestedType(nesting: Nesting, nested: ReadonlyMap<string, AttributeSchema>): Type {
+  const attributes = [...nested].map(([name, { type, required }]) => [name, { type, optional: !required }] as const);
+  const element: Type = { kind: "object", attributes: new Map(attributes) };
+  return nesting === "single" || nesting === "group" ? element : { kind: nesting, element };
+}
+
+function readFlags(flags: number): Omit<AttributeSchema, "type"> {
+  const set = Object.entries(ATTRIBUTE_FLAGS).filter(([, bit]) => flags & bit);
+  return Object.fromEntries(set.map(([name]) => [name, true]));
+}
