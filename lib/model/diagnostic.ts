@@ -39,6 +39,7 @@ export const DIAGNOSTIC_CODES = [
   "project",
   "output-folder",
   "engine",
+  "state",
 ] as const;
 
 /** What kind of problem a diagnostic reports. */

@@ -14,12 +14,19 @@ import { swap } from "./swap.js";
 /**
  * Makes the output folder hold `files`, by path with `/` between its parts, and no other file that we wrote.
  * Everything else in it is left alone. Failures are returned, not thrown.
+ * `afterwards` runs before any other process can write to the folder again.
  */
-export function writeOutput(outdir: string, files: ReadonlyMap<string, OutputFile>): Diagnostic[] {
+export function writeOutput(
+  outdir: string,
+  files: ReadonlyMap<string, OutputFile>,
+  afterwards?: () => void,
+): Diagnostic[] {
   try {
     const lock = lockFolder(outdir);
     try {
-      return writingTo(outdir, () => update(lock, files));
+      const diagnostics = writingTo(outdir, () => update(lock, files));
+      afterwards?.();
+      return diagnostics;
     } finally {
       lock.release();
     }

@@ -1,0 +1,58 @@
+import type { Command } from "commander";
+import { markInUse, writeOutput } from "../../synth/output-folder/index.js";
+import type { Invocation } from "../command.js";
+import { compile } from "../compile.js";
+import { deploy } from "../engine/deploy.js";
+import { type Action, EngineFlags } from "../engine/flags.js";
+import { findEngine } from "../engine/index.js";
+import { type RunOptions, selectStacks } from "../engine/run.js";
+import { loadProject } from "../project.js";
+import { fails, report } from "../report.js";
+import { tell } from "../terminal.js";
+import { UsageError } from "../usage-error.js";
+
+interface Options extends RunOptions {
+  readonly entry?: string;
+  readonly out?: string;
+  readonly hcl?: boolean;
+}
+
+export const forwards = true;
+
+export function define(command: Command): void {
+  command
+    .usage("[options] [STACK...] [-- ENGINE_FLAGS]")
+    .argument("[STACK...]", "the stacks; by default all")
+    .option("--entry <FILE>", 'the program; by default "entry" in synth.json, else main.ts')
+    .option("-o, --out <DIR>", 'the output folder; by default "out" in synth.json, else synth.out')
+    .option("--hcl", "write .tf files in place of .tf.json")
+    .option("--strict", "fail on warnings too")
+    .option("--upgrade", "take the newest providers and modules that the constraints allow")
+    .option("--migrate-state", "after a change of backend, move the state to the new one")
+    .option("--ignore-old-state", "after a change of backend or name, leave the old state behind");
+}
+
+export async function run({ name, args, options, forwarded }: Invocation<Options>): Promise<number> {
+  if (options.migrateState && options.ignoreOldState) {
+    throw new UsageError("--migrate-state and --ignore-old-state contradict each other", "give one of them");
+  }
+  const project = loadProject(options);
+  const engine = findEngine(project.engine);
+  const { compilation, outdir } = await compile(project, { ...options, quiet: true });
+  if (fails(compilation.diagnostics, options)) return report(compilation.diagnostics, options);
+
+  const flags = new EngineFlags(name as Action, forwarded);
+  const stacks = selectStacks(compilation.stacks, args, flags, { engine, root: project.root, outdir });
+  const names = stacks.selected.map((folder) => folder.name);
+  let release: (() => void) | undefined;
+  try {
+    const fromWriting = writeOutput(outdir, compilation.files(), () => {
+      release = markInUse(outdir, names).release;
+    });
+    if ((await report([...compilation.diagnostics, ...fromWriting], options)) !== 0) return 1;
+    if (names.length === 0) tell("The app has no stacks");
+    return await deploy({ ...stacks, flags, options });
+  } finally {
+    release?.();
+  }
+}
