@@ -27,7 +27,7 @@ export function classNames(types: Iterable<string>): Map<string, string> {
 }
 
 export function pascalCase(name: string): string {
-  return name.replace(/(?:^|[^A-Za-z0-9]+)([A-Za-z0-9]?)/g, (_, first: string) => first.toUpperCase());
+  return name.replace(/(?:[^A-Za-z0-9]+|^)([A-Za-z0-9]?)/g, (_, first: string) => first.toUpperCase());
 }
 
 function shortName(type: string): string {
