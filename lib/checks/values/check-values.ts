@@ -1,0 +1,124 @@
+import { join } from "node:path";
+import type { Declaration } from "../../model/blocks.js";
+import { error, type Note, warning } from "../../model/diagnostic.js";
+import type { CheckContext } from "../check.js";
+import { deferralIn } from "./configuration/deferral.js";
+import { ModuleInstance } from "./configuration/module-instance.js";
+import { Run, type Stage } from "./configuration/run.js";
+import { type Observation, observe } from "./observe.js";
+import { absentKey } from "./rules/absent-key.js";
+import { ephemeralValue } from "./rules/ephemeral.js";
+import { unreadableFile } from "./rules/files.js";
+import { invalidRepetition } from "./rules/repetition.js";
+import type { Finding, Rule } from "./rules/rule.js";
+import { sensitiveKey, sensitiveOutput } from "./rules/sensitive.js";
+import { templateVariables } from "./rules/templates.js";
+import { unknownAtPlan } from "./rules/unknown-at-plan.js";
+import { type Survey, survey } from "./survey.js";
+
+const RULES: readonly Rule[] = [
+  unknownAtPlan,
+  invalidRepetition,
+  sensitiveOutput,
+  sensitiveKey,
+  ephemeralValue,
+  absentKey,
+  unreadableFile,
+  templateVariables,
+];
+
+const WITH_DEFAULTS: Note = { message: "this is so while the root variables have their default values" };
+
+interface Found {
+  readonly finding: Finding;
+  readonly seen: Observation;
+}
+
+/**
+ * Foresees `validate` and a first plan. What they refuse for any values of the root variables is an error. Warnings come
+ * from a plan with the defaults, so that a part which is switched off by default raises none.
+ */
+export function checkValues(context: CheckContext): void {
+  const suspects = survey(context.root);
+  if (suspects.size === 0) return;
+  const plan = startRun(context, "plan");
+  const validation = new Run(context.root, "validate");
+  const modules = [...suspects.keys()].map((module) => new ModuleInstance(validation, module));
+  const validated = findIn(modules, plan, suspects, context);
+  const planned = findIn([plan], plan, suspects, context);
+
+  const reported = new Mistakes();
+  const report = (found: Found, make: typeof error, extra: Note[] = []): void => {
+    if (!reported.add(found)) return;
+    const { code, message, location, notes = [], help } = found.finding;
+    context.report(make(code, message, location, { notes: [...notes, ...extra], help }), allowing(found));
+  };
+  for (const found of [...validated, ...planned]) if (found.finding.certain) report(found, error);
+
+  if (plan.run.defaultsRead.size === 0 || hasVariableFile(context)) {
+    for (const found of planned) report(found, warning);
+  } else {
+    const anyway = new Mistakes();
+    for (const found of planned) anyway.add(found);
+    const withDefaults = startRun(context, "plan-defaults");
+    for (const found of findIn([withDefaults], withDefaults, suspects, context)) {
+      report(found, warning, anyway.add(found) ? [WITH_DEFAULTS] : []);
+    }
+  }
+}
+
+function startRun({ root, graph }: CheckContext, stage: Stage): ModuleInstance {
+  const instance = new ModuleInstance(new Run(root, stage));
+  instance.run.deferral = deferralIn(graph, instance);
+  return instance;
+}
+
+function findIn(instances: ModuleInstance[], plan: ModuleInstance, suspects: Survey, context: CheckContext): Found[] {
+  const all: Found[] = [];
+  const applyRules = (seen: Observation): void => {
+    const found = (finding: Finding): void => void all.push({ finding, seen });
+    for (const rule of RULES) rule(seen, found, context);
+  };
+  for (const instance of instances) {
+    const validating = instance.run.stage === "validate";
+    for (const suspect of suspects.get(instance.module) ?? []) {
+      const { holder, indexOnly } = suspect;
+      if (holder.kind === "provider" && !context.graph.usesProvider(holder.declaration)) continue;
+      if (!validating || !indexOnly) observe(instance, plan, suspect, applyRules);
+    }
+    for (const call of validating ? [] : instance.module.calls) {
+      if (call.module && suspects.has(call.module)) instances.push(...instance.childrenOf(call));
+    }
+  }
+  return all;
+}
+
+/** The engine loads these by itself, so the defaults say little. */
+function hasVariableFile({ root, files }: CheckContext): boolean {
+  return ["terraform.tfvars", "terraform.tfvars.json"].some((name) => files.exists(join(root.directory, name)));
+}
+
+/** A warning can be silenced on its block, or on any call that leads there. */
+function allowing({ finding, seen }: Found): Declaration | undefined {
+  const blocks: Declaration[] = [seen.holder.declaration];
+  for (let { caller } = seen.instance; caller; caller = caller.instance.caller) blocks.push(caller.call);
+  return blocks.find(({ allow }) => allow?.includes(finding.code));
+}
+
+/** Tells one mistake from another, since each shows in every stage and every instance. */
+class Mistakes {
+  readonly #known = new Map<Declaration, Map<object, Set<string>>>();
+
+  /** Whether it is new. */
+  add({ finding: { code, subject, perCall }, seen: { holder, site, instance } }: Found): boolean {
+    const bySubject = this.#known.get(holder.declaration) ?? new Map<object, Set<string>>();
+    const keys = bySubject.get(subject ?? site.value) ?? new Set<string>();
+    this.#known.set(holder.declaration, bySubject.set(subject ?? site.value, keys));
+    // What is found with no prefix holds for every call.
+    const general = `${code} ${site.name} `;
+    const key = perCall ? general + instance.prefix : general;
+    if (keys.has(general) || keys.has(key)) return false;
+    keys.add(key);
+    return true;
+  }
+}

@@ -1,0 +1,73 @@
+import type { Holder, Site } from "../../graph/index.js";
+import type { BlockSchema } from "../../model/schema.js";
+import { forEachSetting } from "./configuration/bodies.js";
+import type { ModuleInstance } from "./configuration/module-instance.js";
+import type { Estimate } from "./estimate/estimate.js";
+import type { Frame, Incident } from "./evaluate/frame.js";
+import type { Suspect } from "./survey.js";
+
+/** What came of one expression, in one instance of the block that holds it. */
+export interface Observation {
+  readonly instance: ModuleInstance;
+  /** The root module during a plan, even if `instance` is being validated. */
+  readonly plan: ModuleInstance;
+  readonly holder: Holder;
+  /** The role `dynamic` is that of a dynamic block's `for_each`. */
+  readonly site: Pick<Site, "value" | "name" | "location"> & { readonly role: Site["role"] | "dynamic" };
+  /** Of the block in which an argument stands. */
+  readonly schema: BlockSchema | undefined;
+  readonly value: Estimate;
+  readonly incidents: readonly Incident[];
+  /** Whether the engine surely evaluates it. */
+  readonly sure: boolean;
+}
+
+export function observe(
+  instance: ModuleInstance,
+  plan: ModuleInstance,
+  { holder, sites }: Suspect,
+  visit: (seen: Observation) => void,
+): void {
+  const evaluate = (site: Observation["site"], outer: Frame, sure: boolean, schema?: BlockSchema): void => {
+    const frame = outer.isolated();
+    const value = frame.evaluate(site.value);
+    visit({
+      instance,
+      plan,
+      holder,
+      site,
+      schema,
+      value,
+      incidents: frame.effects.incidents,
+      sure: sure && instance.sure,
+    });
+  };
+  const hasBody = holder.kind === "resource" || holder.kind === "provider";
+  const inBody = new Set<Site["value"]>();
+  const others: Site[] = [];
+  for (const site of sites) {
+    if (site.role === "count" || site.role === "for_each") evaluate(site, instance.frame, true);
+    else if (hasBody && site.role === "argument") inBody.add(site.value);
+    else if (site.bound.length === 0) others.push(site);
+  }
+  if (inBody.size === 0 && others.length === 0) return;
+
+  const { frames, sure } = instance.expansionOf(isExpandable(holder) ? holder.declaration : {});
+  for (const frame of frames) {
+    for (const site of others) evaluate(site, frame, sure);
+    if (!hasBody || inBody.size === 0) continue;
+    forEachSetting(holder.declaration.body, holder.declaration.schema, frame, ({ argument, ...setting }) => {
+      if (!inBody.has(argument.value)) return;
+      evaluate(
+        { ...argument, role: setting.repeats ? "dynamic" : "argument" },
+        setting.frame,
+        sure && setting.sure,
+        setting.schema,
+      );
+    });
+  }
+}
+
+function isExpandable(holder: Holder): holder is Holder & { kind: "resource" | "call" | "provider" | "import" } {
+  return ["resource", "call", "provider", "import"].includes(holder.kind);
+}

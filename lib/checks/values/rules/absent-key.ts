@@ -1,0 +1,69 @@
+import { didYouMean } from "../../../model/near-match.js";
+import { printExpression } from "../../../model/print.js";
+import { asString, lengthOf } from "../estimate/inspect.js";
+import type { AbsentKey } from "../evaluate/frame.js";
+import type { Observation } from "../observe.js";
+import { type Rule, worded } from "./rule.js";
+
+/** Conditions and provisioners are left out: the engine may never get to them. */
+const ALWAYS_EVALUATED: ReadonlySet<string> = new Set(["argument", "dynamic", "value", "count", "for_each"]);
+const SHOWN_KEYS = 8;
+
+/** An index that names no instance or element. */
+export const absentKey: Rule = (seen, found) => {
+  const { instance, site, incidents } = seen;
+  if (!seen.sure || !ALWAYS_EVALUATED.has(site.role)) return;
+  for (const incident of incidents) {
+    if (incident.kind !== "absent-key" || !incident.sure) continue;
+    const { collection, index } = incident;
+    const { instancesOf, shape } = collection;
+    // An empty default usually stands for a collection that is given at run time.
+    if (!instancesOf && (instance.run.stage === "plan-defaults" || collection.loose)) continue;
+    // A literal key that a tuple or an object lacks shows in its type, and is reported with the other faults of type.
+    const literal = index.kind === "string" || index.kind === "number";
+    if (!instancesOf && literal && (shape.kind === "tuple" || shape.kind === "object")) continue;
+
+    const subject = instancesOf
+      ? `${instancesOf.address} has no instance`
+      : `this ${"items" in shape ? "list" : "map"} has no element`;
+    found({
+      code: "invalid-value",
+      message: `${subject} [${keyText(incident)}]`,
+      location: site.location,
+      notes: [{ message: contents(incident), location: instancesOf?.location }],
+      help: remedy(seen, incident),
+      certain: true,
+      subject: index,
+      perCall: true,
+    });
+  }
+};
+
+function keyText({ collection, key, index }: AbsentKey): string {
+  if (key.own.maybeSensitive) return printExpression(index);
+  return "items" in collection.shape ? `${asString(key)}` : JSON.stringify(asString(key));
+}
+
+function contents({ collection }: AbsentKey): string {
+  const { shape, instancesOf, own } = collection;
+  if (!("entries" in shape) || own.maybeSensitive)
+    return `its ${instancesOf ? "count" : "length"} is ${lengthOf(collection)}`;
+  const keys = [...shape.entries.keys()];
+  const shown = keys.slice(0, SHOWN_KEYS).map((key) => JSON.stringify(key));
+  return keys.length === 0
+    ? "it has no keys"
+    : `its keys are ${shown.join(", ")}${keys.length > SHOWN_KEYS ? " and more" : ""}`;
+}
+
+function remedy(seen: Observation, { collection: { shape, own }, key }: AbsentKey): string {
+  const near =
+    "entries" in shape && !own.maybeSensitive ? didYouMean(asString(key) ?? "", shape.entries.keys()) : undefined;
+  return (
+    near ??
+    worded(seen, {
+      typescript:
+        "where it may be absent, read it inside fn.try with a fallback; what when makes reads as null without an index",
+      hcl: "where it may be absent, read it inside try() with a fallback, or as one(NAME[*].ATTRIBUTE)",
+    })
+  );
+}

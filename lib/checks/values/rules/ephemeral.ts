@@ -1,0 +1,89 @@
+import type { Resource } from "../../../model/blocks.js";
+import type { Engine } from "../../../model/module.js";
+import { namesIn } from "../../../model/resolve.js";
+import type { AttributeSchema } from "../../../model/schema.js";
+import { trailNotes } from "../estimate/trail.js";
+import type { Observation } from "../observe.js";
+import { holderName, type Rule, worded } from "./rule.js";
+
+/** A place whose value the engine keeps in the plan or the state. */
+interface Kept {
+  readonly what: string;
+  readonly help: string;
+  /** Without a schema, we cannot rule out that it is write-only. */
+  readonly doubtful?: boolean;
+}
+
+const NOT_HERE =
+  "an ephemeral value can go to a write-only argument, a provider, a provisioner or an ephemeral resource";
+
+export const ephemeralValue: Rule = (seen, found, { engine }) => {
+  const { holder, site, value } = seen;
+  if (isRootOutput(seen) && holder.kind === "output" && holder.declaration.ephemeral) {
+    const message = `${holderName(seen)} cannot be ephemeral, because it is an output of the root module`;
+    found({ code: "ephemeral-value", message, location: holder.declaration.location, help: NOT_HERE, certain: true });
+    return;
+  }
+  const why = (site.role === "for_each" || site.role === "dynamic" ? value.own : value.deep).ephemeral;
+  const kept = why && keptIn(seen, engine);
+  if (!why || !kept) return;
+  found({
+    code: "ephemeral-value",
+    message: `${kept.what} cannot take an ephemeral value`,
+    location: site.location,
+    notes: trailNotes(why),
+    help: kept.help,
+    certain: seen.sure && !why.presumed && !kept.doubtful,
+    perCall: true,
+  });
+};
+
+function isRootOutput({ instance, holder, site }: Observation): boolean {
+  return holder.kind === "output" && site.role === "value" && instance.module === instance.run.root;
+}
+
+function keptIn(seen: Observation, engine: Engine): Kept | undefined {
+  const { holder, site } = seen;
+  const what = `${site.name} of ${holderName(seen)}`;
+  if (site.role === "for_each" || (site.role === "count" && engine !== "tofu")) {
+    return {
+      what: `the ${what}`,
+      help: "instances must be the same in the plan and at apply: decide them from a value that is not ephemeral",
+    };
+  }
+  if (holder.kind === "output" && site.role === "value" && !holder.declaration.ephemeral) {
+    const help = worded(seen, {
+      typescript: "return it as moduleOutput(value, { ephemeral: true })",
+      hcl: "add ephemeral = true to the output",
+    });
+    return { what: holderName(seen), help: isRootOutput(seen) ? NOT_HERE : help };
+  }
+  if (site.role !== "argument") return undefined;
+  if (holder.kind === "import") return { what: `the ${what}`, help: NOT_HERE };
+  if (holder.kind === "resource") return keptByResource(seen, holder.declaration, what);
+  const callee = holder.kind === "call" ? holder.declaration.module : undefined;
+  const variable = callee && namesIn(callee).variables.get(site.name);
+  if (!variable || variable.ephemeral) return undefined;
+  const help =
+    callee.language === "typescript"
+      ? "add ephemeral: true to the module's input"
+      : "add ephemeral = true to the module's variable";
+  return { what: `input ${what}`, help };
+}
+
+function keptByResource({ site, schema, value }: Observation, { mode }: Resource, what: string): Kept | undefined {
+  if (mode === "ephemeral") return undefined;
+  if (mode === "data") return { what, help: NOT_HERE };
+  const attribute = schema?.attributes.get(site.name);
+  if (!attribute) {
+    // In JSON, what looks like a value with an ephemeral part may be a block with a write-only argument.
+    return site.name.endsWith("_wo") || !value.own.ephemeral ? undefined : { what, help: NOT_HERE, doubtful: true };
+  }
+  if (takesEphemeral(attribute)) return undefined;
+  const twin = `${site.name}_wo`;
+  return { what, help: schema?.attributes.get(twin)?.writeOnly ? `use the write-only argument ${twin}` : NOT_HERE };
+}
+
+function takesEphemeral({ writeOnly, nested }: AttributeSchema): boolean {
+  return writeOnly === true || (nested !== undefined && [...nested.values()].some(takesEphemeral));
+}

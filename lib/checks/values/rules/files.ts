@@ -1,0 +1,81 @@
+import { isAbsolute, relative, resolve } from "node:path";
+import { printExpression } from "../../../model/print.js";
+import type { Estimate, Source } from "../estimate/estimate.js";
+import { asString } from "../estimate/inspect.js";
+import { functionName } from "../evaluate/calls.js";
+import type { FileRead } from "../evaluate/frame.js";
+import type { Observation } from "../observe.js";
+import { type Finding, type Rule, worded } from "./rule.js";
+import { writerOf } from "./written-files.js";
+
+/** The engine reads a file as soon as it knows the path, whatever the reader depends on. */
+export const unreadableFile: Rule = (seen, found, { files }) => {
+  const { instance, site, incidents } = seen;
+  const { stage } = instance.run;
+  // A plan leaves provisioners alone.
+  if (stage !== "validate" && (site.role === "provisioner" || site.role === "connection")) return;
+  for (const read of incidents) {
+    if (read.kind !== "file-read" || !read.sure) continue;
+    const [given] = read.args;
+    if (!given || given.own.maybeUnknown) continue;
+    const path = absolutePath(seen, given);
+    const writer = path === undefined ? undefined : writerOf(path, seen.plan);
+    if (writer?.whilePlanning) continue;
+    const missing = path !== undefined && !files.exists(path);
+    const source = given.writer ?? writer;
+    if (source) found({ ...notYetWritten(seen, read, source), certain: seen.sure && missing });
+    else if (missing && seen.sure) found(missingFile(seen, read, path));
+  }
+};
+
+/** Undefined if we cannot tell, or if it depends on whose home folder is meant. */
+export function absolutePath({ instance }: Observation, path: Estimate): string | undefined {
+  const text = asString(path);
+  return text && !text.startsWith("~") ? resolve(instance.run.root.directory, text) : undefined;
+}
+
+/** The path as it is safe to show. */
+export function pathText({ call, args: [path] }: FileRead): string {
+  const text = path && !path.own.sensitive ? asString(path) : undefined;
+  return text?.replace(/^\.\//, "") ?? call.args.slice(0, 1).map(printExpression).join("");
+}
+
+function notYetWritten(seen: Observation, read: FileRead, writer: Source): Omit<Finding, "certain"> {
+  const { call } = read;
+  const name = functionName(call);
+  const render = name === "templatefile";
+  return {
+    code: "file-not-yet-written",
+    message: `${name}() reads ${pathText(read)} while planning, but ${writer.address} writes it only at apply`,
+    location: call.location ?? seen.site.location,
+    notes: [{ message: `${writer.address} writes it`, location: writer.location }],
+    help: worded(seen, {
+      typescript: `read it with the local_file data source, which can wait: new local.data.File(scope, "name", { filename }, { dependsOn: [writer] })${render ? ", and render its content with fn.templatestring" : ""}`,
+      hcl: `read it with the local_file data source, which can wait: data "local_file" with the writer in its depends_on${render ? ", and render its content with templatestring()" : ""}`,
+    }),
+    subject: call,
+  };
+}
+
+function missingFile(seen: Observation, read: FileRead, path: string): Finding {
+  const { call } = read;
+  const { module, run } = seen.instance;
+  return {
+    code: "missing-file",
+    message: `${functionName(call)}() reads ${pathText(read)}, which does not exist`,
+    location: call.location ?? seen.site.location,
+    help: worded(seen, {
+      typescript:
+        "the engine runs in the stack's output folder: use asset(path) or templateFile(path, vars) for a file of the project",
+      hcl: "a relative path starts at the root module: begin it with ${path.module} for a file beside this one",
+    }),
+    // Elsewhere, it may be there on the machine that deploys.
+    certain: [module, run.root].some(({ directory }) => isWithin(directory, path)),
+    subject: call,
+  };
+}
+
+function isWithin(directory: string, path: string): boolean {
+  const route = relative(directory, path);
+  return !isAbsolute(route) && !/^\.\.([\\/]|$)/.test(route);
+}

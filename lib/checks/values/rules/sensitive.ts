@@ -1,0 +1,41 @@
+import { trailNotes } from "../estimate/trail.js";
+import { holderName, type Rule, worded } from "./rule.js";
+
+/** Only the root module has to own up to a sensitive output. Elsewhere the mark just travels with the value. */
+export const sensitiveOutput: Rule = (seen, found) => {
+  const { instance, holder, site, value } = seen;
+  const why = value.deep.sensitive;
+  if (!why || holder.kind !== "output" || site.role !== "value" || holder.declaration.sensitive) return;
+  if (instance.caller || instance.run.stage === "validate") return;
+  found({
+    code: "sensitive-output",
+    message: `${holderName(seen)} ${why.presumed ? "can hold" : "holds"} a sensitive value, but is not marked sensitive`,
+    location: site.location,
+    notes: trailNotes(why),
+    help: worded(seen, {
+      typescript: "add sensitive: true to the Output, or wrap what is safe to show in fn.nonsensitive",
+      hcl: "add sensitive = true to the output, or wrap what is safe to show in nonsensitive()",
+    }),
+    certain: !why.presumed,
+  });
+};
+
+/** Keys become part of addresses, which are always shown. The values of a map may be sensitive. */
+export const sensitiveKey: Rule = (seen, found) => {
+  const { site, value } = seen;
+  const why = value.own.sensitive;
+  if (!why || site.role !== "for_each") return;
+  found({
+    code: "sensitive-key",
+    message: `the for_each of ${holderName(seen)} is sensitive, and its keys would show in addresses`,
+    location: site.location,
+    notes: trailNotes(why),
+    help: worded(seen, {
+      typescript:
+        "keep the secrets in the values of a map; if the keys are safe to show, use fn.nonsensitive(fn.toset(fn.keys(map)))",
+      hcl: "keep the secrets in the values of a map; if the keys are safe to show, use nonsensitive(toset(keys(MAP)))",
+    }),
+    certain: seen.sure && !why.presumed,
+    perCall: true,
+  });
+};

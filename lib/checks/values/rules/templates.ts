@@ -1,0 +1,69 @@
+import type { Reference } from "../../../model/expression.js";
+import type { ParsedTemplate } from "../../../model/files.js";
+import { didYouMean } from "../../../model/near-match.js";
+import { forEachReference } from "../../../model/walk.js";
+import type { Estimate } from "../estimate/estimate.js";
+import { functionName } from "../evaluate/calls.js";
+import { absolutePath, pathText } from "./files.js";
+import { type Rule, worded } from "./rule.js";
+
+/** The engine wants every name that a template uses, even in a branch that is not taken. */
+export const templateVariables: Rule = (seen, found, { files }) => {
+  for (const read of seen.incidents) {
+    if (read.kind !== "file-read" || functionName(read.call) !== "templatefile") continue;
+    const [given, variables] = read.args;
+    const path = given && absolutePath(seen, given);
+    const template = path === undefined ? undefined : files.template(path);
+    if (!template || !variables) continue;
+    const certain = seen.sure && read.sure && !variables.own.maybeUnknown;
+    const call = read.call.location ?? seen.site.location;
+    for (const { code, message, location, help } of template.diagnostics) {
+      found({
+        code,
+        message,
+        location,
+        help,
+        notes: [{ message: "it is rendered here", location: call }],
+        certain,
+        subject: read.call,
+      });
+    }
+    const names = namesOf(variables);
+    if (!names || template.diagnostics.length > 0) continue;
+    for (const [name, use] of firstUses(template)) {
+      if (names.has(name)) continue;
+      const add = worded(seen, {
+        typescript: `add ${name} to the variables of templateFile`,
+        hcl: `add ${name} to the second argument of templatefile()`,
+      });
+      found({
+        code: "template-variable",
+        message: `the template ${pathText(read)} uses ${name}, which is not among its variables`,
+        location: use.location ?? call,
+        notes: [{ message: "it is rendered here", location: call }],
+        help:
+          didYouMean(name, names.keys()) ?? `${add}, or write $\${ in the template for text that is meant for a shell`,
+        certain,
+        subject: use,
+      });
+    }
+  }
+};
+
+function namesOf({ shape }: Estimate): ReadonlyMap<string, unknown> | undefined {
+  if ("entries" in shape) return shape.entries;
+  return "type" in shape && shape.type.kind === "object" ? shape.type.attributes : undefined;
+}
+
+const usesByTemplate = new WeakMap<ParsedTemplate, ReadonlyMap<string, Reference>>();
+
+function firstUses(template: ParsedTemplate): ReadonlyMap<string, Reference> {
+  const known = usesByTemplate.get(template);
+  if (known) return known;
+  const uses = new Map<string, Reference>();
+  forEachReference(template.expression, (use) => {
+    if (!uses.has(use.root)) uses.set(use.root, use);
+  });
+  usesByTemplate.set(template, uses);
+  return uses;
+}

@@ -1,0 +1,42 @@
+import { kindOf } from "../estimate/inspect.js";
+import { type Trail, trailNotes } from "../estimate/trail.js";
+import type { Observation } from "../observe.js";
+import { holderName, type Rule, worded } from "./rule.js";
+
+/** Instances and imports are settled by the plan. A warning, since a value that is in the state already is known. */
+export const unknownAtPlan: Rule = (seen, found) => {
+  const problem = seen.instance.run.stage === "validate" ? undefined : problemOf(seen);
+  if (!problem?.why) return;
+  found({
+    code: "unknown-at-plan",
+    message: `${problem.what} of ${holderName(seen)} cannot be known until apply, so a first plan fails`,
+    location: seen.site.location,
+    notes: trailNotes(problem.why),
+    help: `${problem.help}\nor create what it depends on first, in a stack of its own or with -target`,
+    certain: false,
+    perCall: true,
+  });
+};
+
+function problemOf(seen: Observation): { what: string; why: Trail | undefined; help: string } | undefined {
+  const { holder, site, value } = seen;
+  if (holder.kind === "import") {
+    return {
+      what: `the ${site.name}`,
+      why: value.deep.unknown,
+      help: "make it of variables, constants and configured arguments",
+    };
+  }
+  if (site.role === "count") {
+    const help =
+      "decide from a variable or a configured argument, or take the length of a list, which is known even when its elements are not";
+    return { what: "the count", why: value.own.unknown, help };
+  }
+  if (site.role !== "for_each") return undefined;
+  const help = worded(seen, {
+    typescript:
+      "give forEach a map with fixed keys and the unknown parts as values, as in { web: web.id }, or use count with fn.length of a list",
+    hcl: "give for_each a map with fixed keys and the unknown parts as values, as in { web = aws_instance.web.id }, or use count with the length of a list",
+  });
+  return { what: "the for_each keys", why: (kindOf(value) === "set" ? value.deep : value.own).unknown, help };
+}
