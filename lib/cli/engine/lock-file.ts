@@ -25,7 +25,7 @@ function replaceFile(file: string, content: string | undefined): void {
     rmSync(file, { force: true });
     return;
   }
-  const staged = `${file}.new`;
+  const staged = `${file}.unfinished`;
   try {
     writeFileSync(staged, content);
     renameSync(staged, file);
