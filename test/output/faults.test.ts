@@ -8,7 +8,17 @@ import * as assert from "uvu/assert";
 import { lockFolder, markInUse, replaceFolder } from "../../lib/synth/output-folder/index.js";
 import { type EngineName, engineTest, tryEngine } from "../support/engines.js";
 import { tempDirectory, writeFiles } from "../support/files.js";
-import { contents, type Files, type Job, runWriter, startWriter, write, writerCommand } from "./support.js";
+import {
+  contents,
+  type Fault,
+  type Files,
+  type Job,
+  runWriter,
+  startWriter,
+  struckBy,
+  write,
+  writerCommand,
+} from "./support.js";
 
 const call = (version: string) => JSON.stringify({ module: { m: { source: "./modules/m" } }, locals: { version } });
 
@@ -34,13 +44,16 @@ function stackIn(files: Files, stack: string): Files {
 }
 
 /** The folders left by a fault at the first operation, the second, and so on until a run escapes it. */
-function* struckAtEachOperation(fault: Job["fault"] & string, prepare: (folder: string) => Omit<Job, "folder">) {
+function* struckAtEachOperation(kind: Fault["kind"], prepare: (folder: string) => Omit<Job, "folder">) {
   for (let at = 1; ; at++) {
     const folder = tempDirectory();
-    const { signal, stdout, stderr } = runWriter({ folder, at, fault, ...prepare(folder) });
+    const { signal, stdout, stderr } = runWriter(
+      { folder, ...prepare(folder) },
+      struckBy({ kind, at, within: folder }),
+    );
     assert.is(stderr, "");
     if (signal === null && !stdout.includes('"error"')) return assert.ok(at > 5);
-    if (fault === "full") assert.match(stdout, "free some space");
+    if (kind === "full") assert.match(stdout, "free some space");
     yield folder;
   }
 }

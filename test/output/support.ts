@@ -28,30 +28,39 @@ export interface Job {
   versions: Files[];
   /** Replaces this folder whole, in place of writing output. */
   replace?: string;
-  /** The operation on the file system, counted from 1, at which `fault` strikes. */
-  at?: number;
-  fault?: "kill" | "full";
 }
 
-const writerPath = join(tempDirectory(), "writer.mjs");
+export interface Fault {
+  kind: "kill" | "full";
+  /** The operation that it strikes, counted from 1 among those that change something `within` a folder. */
+  at: number;
+  within: string;
+}
+
+const built = tempDirectory();
 buildSync({
-  entryPoints: [join(repositoryRoot, "test/output/writer.ts")],
-  outfile: writerPath,
+  entryPoints: ["writer", "strike"].map((name) => join(repositoryRoot, `test/output/${name}.ts`)),
+  outdir: built,
+  outExtension: { ".js": ".cjs" },
   bundle: true,
   platform: "node",
-  format: "esm",
 });
+
+/** The environment in which a Node process meets `fault`. */
+export function struckBy(fault: Fault): NodeJS.ProcessEnv {
+  return { NODE_OPTIONS: `--require ${JSON.stringify(join(built, "strike.cjs"))}`, FAULT: JSON.stringify(fault) };
+}
 
 /** The command line of a process that does `job` and prints its diagnostics as JSON. */
 export function writerCommand(job: Job): [string, ...string[]] {
   const file = join(tempDirectory(), "job.json");
   writeFileSync(file, JSON.stringify(job));
-  return [process.execPath, writerPath, file];
+  return [process.execPath, join(built, "writer.cjs"), file];
 }
 
-export function runWriter(job: Job) {
+export function runWriter(job: Job, env: NodeJS.ProcessEnv = {}) {
   const [program, ...args] = writerCommand(job);
-  return spawnSync(program, args, { encoding: "utf8" });
+  return spawnSync(program, args, { encoding: "utf8", env });
 }
 
 export function startWriter(job: Job): Promise<string> {
