@@ -2,10 +2,11 @@ import type { ProviderConfig } from "../model/blocks.js";
 import type { Edge } from "../model/diagnostic.js";
 import type { Module } from "../model/module.js";
 import { describeEdge } from "./causes.js";
-import { type Digraph, item, shortestRoute } from "./digraph.js";
+import { type Digraph, item } from "./digraph.js";
 import type { GraphData, GraphNode } from "./graph.js";
 import { localId, positionOf, type Slot } from "./layout.js";
 import type { Link, ProviderUse } from "./links.js";
+import { shortestRoute } from "./routes.js";
 import type { Scope } from "./scope.js";
 
 /** Why there is an edge. */

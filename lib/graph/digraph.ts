@@ -90,27 +90,3 @@ export function cyclicComponents({ size, starts, targets }: Digraph): number[][]
   }
   return components;
 }
-
-/** The edges of a shortest path of at least one edge, so that `from` and `to` may be the same node. */
-export function shortestRoute(
-  { size, starts, sources, targets }: Digraph,
-  from: number,
-  to: number,
-): number[] | undefined {
-  const arrivedBy = new Int32Array(size).fill(-1);
-  const queue = [from];
-  for (const node of queue) {
-    for (let edge = item(starts, node); edge < item(starts, node + 1); edge++) {
-      const target = item(targets, edge);
-      if (target === to) {
-        const route = [edge];
-        for (let at = node; at !== from; at = item(sources, item(arrivedBy, at))) route.push(item(arrivedBy, at));
-        return route.reverse();
-      }
-      if (target === from || arrivedBy[target] !== -1) continue;
-      arrivedBy[target] = edge;
-      queue.push(target);
-    }
-  }
-  return undefined;
-}

@@ -44,7 +44,7 @@ export type Role =
   | "for_each"
   | "depends_on"
   | "replace_triggered_by"
-  /** Anything in `Lifecycle.other`. */
+  /** Anything in `Lifecycle.other`, and a module call's `enabled`. */
   | "lifecycle"
   /** The instance key of a provider that has OpenTofu's `for_each`. */
   | "provider-key"
@@ -103,6 +103,7 @@ export function forEachSite({ kind, declaration }: Holder, visit: Visit): void {
       break;
     case "call":
       visitRepetition(declaration, visit);
+      visitValue(declaration.enabled, "lifecycle", "enabled", visit);
       visitArguments(declaration.arguments, "argument", visit);
       visitAddresses(declaration.dependsOn, "depends_on", visit);
       for (const { outer } of declaration.providers) visitProviderKey(outer, visit);

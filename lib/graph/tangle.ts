@@ -1,7 +1,8 @@
 import type { Edge } from "../model/diagnostic.js";
 import { describeEdge } from "./causes.js";
 import type { Graph } from "./dependency-graph.js";
-import { cyclicComponents, type Digraph, digraphOf, edgesFrom, item, shortestRoute } from "./digraph.js";
+import { cyclicComponents, type Digraph, digraphOf, edgesFrom, item } from "./digraph.js";
+import { shortestCycle, shortestRoute } from "./routes.js";
 
 /** An edge between two of the graph's nodes, or one that is only imagined. */
 export interface Arc {
@@ -18,12 +19,6 @@ export interface Tangle {
   readonly arcs: readonly Arc[];
   readonly loop: readonly Arc[];
 }
-
-/**
- * Finding the very shortest loop takes a search from every node. In a component larger than this, we take the shortest
- * loop through any of this many nodes, so that the time stays linear.
- */
-const MOST_SEARCHES = 64;
 
 /** The graph's cycles, in the order of their first ids. The result does not depend on the order of declarations. */
 export function tanglesOf(graph: Graph): Tangle[] {
@@ -66,16 +61,16 @@ export function componentsAmong(arcs: readonly Arc[]): number[][] {
   return cyclicComponents(renumber(list, arcs)).map((component) => component.map((rank) => item(list, rank)));
 }
 
-/** A shortest loop through any of the first `searches` nodes of a strongly connected component. */
-export function shortestLoop(nodes: readonly number[], arcs: readonly Arc[], searches = MOST_SEARCHES): Arc[] {
+/** A shortest loop in a strongly connected component. Of several, one through the earliest of `nodes`. */
+export function shortestLoop(nodes: readonly number[], arcs: readonly Arc[]): Arc[] {
   const digraph = renumber(nodes, arcs);
-  let best: number[] | undefined;
-  for (let rank = 0; rank < Math.min(nodes.length, searches) && best?.length !== 2; rank++) {
-    const route = shortestRoute(digraph, rank, rank) as number[];
-    if (!best || route.length < best.length) best = route;
-    if (arcs.length === nodes.length) break;
-  }
-  return (best as number[]).map((edge) => item(arcs, item(digraph.order, edge)));
+  return shortestCycle(digraph).map((edge) => item(arcs, item(digraph.order, edge)));
+}
+
+/** A shortest loop that starts at the first of `nodes`. */
+export function loopThroughFirst(nodes: readonly number[], arcs: readonly Arc[]): Arc[] {
+  const digraph = renumber(nodes, arcs);
+  return (shortestRoute(digraph, 0, 0) as number[]).map((edge) => item(arcs, item(digraph.order, edge)));
 }
 
 /** Turns a loop so that it starts with a written reference: the one whose node has the first id. */

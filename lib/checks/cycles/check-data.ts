@@ -1,7 +1,7 @@
 import { cyclicComponents, digraphOf } from "../../graph/digraph.js";
 import type { Graph } from "../../graph/index.js";
 import { positionOf } from "../../graph/layout.js";
-import { type Arc, arcsAmong, shortestLoop, type Tangle } from "../../graph/tangle.js";
+import { type Arc, arcsAmong, loopThroughFirst, type Tangle } from "../../graph/tangle.js";
 import { instancesOf, presenceOfModules } from "./instances.js";
 
 /**
@@ -35,5 +35,5 @@ export function tangleThroughCheckData(graph: Graph): Tangle | undefined {
   const real = component.filter((node) => node !== everyChange).sort((a, b) => a - b);
   const nodes = [everyChange].concat(real);
   const arcs = arcsAmong(graph, real).concat(imagined.filter((arc) => members.has(arc.from) && members.has(arc.to)));
-  return { nodes, arcs, loop: shortestLoop(nodes, arcs, 1).slice(1) };
+  return { nodes, arcs, loop: loopThroughFirst(nodes, arcs).slice(1) };
 }

@@ -20,7 +20,8 @@ export function instancesOf(module: Module, block: Resource | ModuleCall): Insta
     const keys = keysOf(module, block.forEach.value);
     return keys ? { least: keys.length, most: keys.length, keys } : ANY_NUMBER;
   }
-  const switchable = "mode" in block && block.lifecycle?.other?.arguments.some(({ name }) => name === "enabled");
+  const switchable =
+    "mode" in block ? block.lifecycle?.other?.arguments.some(({ name }) => name === "enabled") : block.enabled;
   return { least: switchable ? 0 : 1, most: 1 };
 }
 

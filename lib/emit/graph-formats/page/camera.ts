@@ -4,7 +4,7 @@ const SMALLEST_SCALE = 0.002;
 const LARGEST_SCALE = 3;
 const LARGEST_FITTED_SCALE = 1.2;
 /** Below this, names cannot be read. */
-const READABLE_SCALE = 0.7;
+const READABLE_SCALE = 0.65;
 /** Below this, text is not even drawn. */
 const DISTANT_SCALE = 0.25;
 /** A pointer that moves less than this between down and up has clicked. */
@@ -52,11 +52,13 @@ export class Camera {
     this.#move((this.#x - around.x) * growth, (this.#y - around.y) * growth);
   }
 
-  fit(box: Box): void {
+  /** Shows all of `box`, or all of `surroundings` if that is still near enough to read. */
+  fit(box: Box, surroundings: Box = box): void {
     const { x, y } = this.#centre();
-    const fitting = Math.min((2 * x - 48) / box.width, (2 * y - 48) / box.height);
-    this.#scale = Math.max(SMALLEST_SCALE, Math.min(fitting, LARGEST_FITTED_SCALE));
-    this.#centreOn(box);
+    const scaleFor = ({ width, height }: Box): number => Math.min((2 * x - 32) / width, (2 * y - 32) / height);
+    const shown = scaleFor(surroundings) >= READABLE_SCALE ? surroundings : box;
+    this.#scale = Math.max(SMALLEST_SCALE, Math.min(scaleFor(shown), LARGEST_FITTED_SCALE));
+    this.#centreOn(shown);
   }
 
   /** Brings a box to the middle, near enough to read. */

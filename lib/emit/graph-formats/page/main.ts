@@ -53,7 +53,7 @@ function visitCycle(cycle: number): void {
   panel.showCycle(cycle);
   const { x, y, width, height } = view.boxAround(nodes);
   // The loop's lines run around its nodes.
-  camera.fit({ x: x - 80, y: y - 80, width: width + 160, height: height + 160 });
+  camera.fit({ x: x - 80, y: y - 80, width: width + 160, height: height + 160 }, view.whole);
 }
 
 function endsOf(edges: readonly number[]): number[] {

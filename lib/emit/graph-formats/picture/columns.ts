@@ -26,8 +26,7 @@ export function placeInColumns(heights: readonly number[], pairs: readonly Pair[
   if (!columns) {
     const lefts = heights.map((): number[] => []);
     for (const [left, right] of pairs) item(lefts, right).push(left);
-    const depths: number[] = [];
-    for (const boxes of lefts) depths.push(largest(boxes.map((box) => item(depths, box) + 1)));
+    const depths = depthsOf(lefts, pairs);
     const layers = Array.from({ length: largest(depths) + 1 }, (): number[] => []);
     for (const [box, depth] of depths.entries()) item(layers, depth).push(box);
 
@@ -40,6 +39,17 @@ export function placeInColumns(heights: readonly number[], pairs: readonly Pair[
     solved.set(key, columns);
   }
   return columns;
+}
+
+/** Each box goes as far left as it can, except that one with nothing to its left moves up to its nearest neighbour. */
+function depthsOf(lefts: readonly number[][], pairs: readonly Pair[]): number[] {
+  const depths: number[] = [];
+  for (const boxes of lefts) depths.push(largest(boxes.map((box) => item(depths, box) + 1)));
+  const moved = new Map<number, number>();
+  for (const [left, right] of pairs) {
+    if (depths[left] === 0) moved.set(left, Math.min(moved.get(left) ?? Infinity, item(depths, right) - 1));
+  }
+  return depths.map((depth, box) => moved.get(box) ?? depth);
 }
 
 function withDagre(heights: readonly number[], pairs: readonly Pair[]): Columns {

@@ -21,7 +21,8 @@ export interface Piece extends Size {
 /** Stand-ins for the module's two sides. Tied to every box at that end, they take the outermost columns. */
 const LEFT = -1;
 const RIGHT = -2;
-const TURNING_ROOM = 24;
+const TURNING_ROOM = 28;
+const TIGHT_TURN = 16;
 
 export function layOutPiece(boxes: readonly number[], legs: readonly Leg[], shapeOf: (box: number) => Shape): Piece {
   const [enters, leaves] = [legs.some(({ from }) => !from), legs.some(({ to }) => !to)];
@@ -88,12 +89,12 @@ export function layOutPiece(boxes: readonly number[], legs: readonly Leg[], shap
   for (const [index, leg] of backward.entries()) {
     const [from, to] = [leg.from as Port, leg.to as Port];
     const [start, finish] = [pointAt(from, "exits"), pointAt(to, "entries")];
-    const room = TURNING_ROOM + (index % 3) * 6 - 4;
+    const room = TURNING_ROOM + (index % 3) * 6;
     const pen = new Pen(start);
-    if (startsAtLeft(leg)) pen.turn(start.x - TURNING_ROOM, finish.y).across(start.x);
+    if (startsAtLeft(leg)) pen.turn(start.x - TIGHT_TURN, finish.y).across(start.x);
     else if (from.box === to.box && to.end !== to.box && !shapeOf(to.box).entries.has(to.end)) {
       // From inside a module to its own `close`.
-      pen.turn(start.x + TURNING_ROOM, finish.y).across(start.x);
+      pen.turn(start.x + TIGHT_TURN, finish.y).across(start.x);
     } else {
       height += LANE_GAP + (index === 0 ? LANE_GAP : 0);
       pen
