@@ -14,12 +14,15 @@ export type Term =
   | { readonly kind: "bound"; readonly binder: Binder }
   | { readonly kind: "value"; readonly value: unknown }
   | StepTerm
-  | { readonly kind: "template"; readonly texts: readonly string[]; readonly values: readonly unknown[] }
+  | TemplateTerm
   | CallTerm
+  | { readonly kind: "spread"; readonly list: unknown }
   | { readonly kind: "unary"; readonly operator: "!" | "-"; readonly operand: unknown }
   | { readonly kind: "binary"; readonly operator: BinaryOperator; readonly left: unknown; readonly right: unknown }
   | ConditionalTerm
   | LoopTerm
+  | { readonly kind: "splat"; readonly list: unknown; readonly element: Binder; readonly read: unknown }
+  | { readonly kind: "context"; readonly root: string; readonly name: string }
   | ForwardTerm
   | RawTerm
   | { readonly kind: "asset"; readonly path: string; readonly site: Place }
@@ -29,6 +32,13 @@ export interface StepTerm {
   readonly kind: "step";
   readonly base: Term;
   readonly key: unknown;
+}
+
+export interface TemplateTerm {
+  readonly kind: "template";
+  /** `undefined` stands for text with an escape that JavaScript does not know. */
+  readonly texts: readonly (string | undefined)[];
+  readonly values: readonly unknown[];
 }
 
 export interface CallTerm {
@@ -69,6 +79,9 @@ export interface RawTerm {
   readonly expression: Expression;
   readonly placeholders: readonly string[];
   readonly values: readonly unknown[];
+  /** Why the text could not be parsed, if so. */
+  readonly problems: readonly string[];
+  readonly site: Place;
 }
 
 /** An option that was given as a callback of `self`, and what that returned. */

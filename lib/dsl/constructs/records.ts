@@ -9,6 +9,9 @@ import type { BlockSchema, ResourceMode } from "../../model/schema.js";
  */
 export const RECORD: unique symbol = Symbol.for("tfsynth.record");
 
+/** The key under which the class of a resource or provider holds its `ResourceType` or `ProviderType`. */
+export const CLASS_TYPE: unique symbol = Symbol.for("tfsynth.class-type");
+
 /** A provider, as its bindings describe it. Two with the same `source` are the same provider. */
 export interface ProviderIdentity {
   /** The local name that its bindings suggest. */
@@ -33,7 +36,10 @@ export interface ProviderType {
 
 /** A callback's parameter, such as `each.key` or a loop variable. Its identity says to which callback it belongs. */
 export interface Binder {
-  readonly description: string;
+  /** What the parameter is usually called. */
+  readonly name: string;
+  /** What takes the callback. */
+  readonly owner: string;
   readonly site: Place;
 }
 
@@ -65,7 +71,11 @@ export interface BodyRecord {
   /** The call of `defineModule`. */
   readonly site: Place;
   readonly name: string;
-  readonly definition: unknown;
+  /** How many definitions were being built when this one began, itself included. */
+  readonly depth: number;
+  /** The levels of modules from this one down. */
+  height: number;
+  readonly requiredVersion: unknown;
   readonly inputs: VariableRecord[];
   readonly aliases: AliasRecord[];
   /** What `build` returned. Absent while it runs. */
@@ -111,7 +121,8 @@ export interface Placed {
   readonly id: string;
   /** The check in whose callback it was made. */
   readonly check: string | undefined;
-  readonly args: unknown;
+  /** Assigned late where a callback that needs the block itself supplies them. */
+  args: unknown;
   readonly options: unknown;
   readonly repetition: Repetition | undefined;
 }
@@ -144,6 +155,8 @@ export interface AliasRecord {
   readonly kind: "alias";
   readonly container: BodyRecord;
   readonly site: Place;
+  /** How the definition and its calls refer to it: the name alone, or `provider.name`. */
+  readonly key: string;
   readonly name: string;
   readonly providerType: ProviderType;
 }
@@ -182,6 +195,21 @@ export function isReadable(record: AnyRecord | undefined): record is ReadableRec
   const kind = record?.kind;
   return kind === "resource" || kind === "call" || kind === "variable" || kind === "local";
 }
+
+export function classTypeOf(value: unknown): ResourceType | ProviderType | undefined {
+  return typeof value === "function"
+    ? (value as { [CLASS_TYPE]?: ResourceType | ProviderType })[CLASS_TYPE]
+    : undefined;
+}
+
+/** The block's address within its module, as an expression reads it. */
+export function addressOf(record: ReadableRecord): string[] {
+  if (record.kind !== "resource") return [ROOTS[record.kind], record.name];
+  const { mode, type } = record.resourceType;
+  return mode === "managed" ? [type, record.name] : [mode, type, record.name];
+}
+
+const ROOTS = { call: "module", variable: "var", local: "local" } as const;
 
 export function stackOf(container: Container): StackRecord {
   return container.kind === "stack" ? container : container.stack;

@@ -1,0 +1,105 @@
+import type { ProviderIdentity } from "./constructs/records.js";
+import { makeRef, stepInto } from "./ref.js";
+import { snapshot } from "./snapshot.js";
+import { type Term, termOf } from "./term.js";
+import type { ElementOf, Expr, Input, MaybeAbsent, MaybeRef, Primitive, Ref, SetOf, ValueOf } from "./value-types.js";
+
+declare const spreadElement: unique symbol;
+
+/** A list that stands for a function's remaining arguments. */
+export interface Spread<T> {
+  readonly [spreadElement]: T;
+}
+
+/**
+ * A string template. Its text is always literal, `${HOME}` included.
+ *
+ * @example tpl`https://${cdn.domain_name}/index.html`
+ */
+export function tpl(
+  texts: TemplateStringsArray,
+  ...values: readonly (Primitive | bigint | Expr<Primitive>)[]
+): Expr<string> {
+  return makeRef({ kind: "template", texts, values });
+}
+
+/**
+ * Terraform's `test ? whenTrue : whenFalse`.
+ *
+ * @example cond(op.eq(env, "prod"), 3, 1)
+ */
+export function cond<A, B>(test: Input<boolean>, whenTrue: A, whenFalse: B): Ref<Branch<A> | Branch<B>> {
+  return makeRef({
+    kind: "conditional",
+    condition: test,
+    whenTrue: snapshot(whenTrue),
+    whenFalse: snapshot(whenFalse),
+  });
+}
+
+type Branch<I> = ValueOf<I> | (undefined extends I ? null : never);
+
+type Member<T, Key> = unknown extends T
+  ? unknown
+  : T extends readonly unknown[]
+    ? Key extends number
+      ? `${Key}` extends keyof T
+        ? T[Key]
+        : ElementOf<T>
+      : ElementOf<T>
+    : T extends object
+      ? Key extends keyof T
+        ? unknown extends T[Key]
+          ? unknown
+          : Exclude<T[Key], undefined> | (undefined extends T[Key] ? null : never)
+        : ElementOf<T>
+      : never;
+
+type KeyFor<T> = unknown extends T
+  ? Input<string | number>
+  : T extends SetOf<unknown>
+    ? "a set has no index: loop over it with forList, or index fn.tolist(set)"
+    : T extends readonly unknown[]
+      ? Input<number>
+      : T extends object
+        ? `${Exclude<keyof T, symbol>}` | Expr<string>
+        : never;
+
+/**
+ * An element or attribute, by a literal or computed key. It also reads a name that a construct's own member hides.
+ *
+ * @example at(buckets, each.key).id
+ */
+export function at<Collection, const Key extends KeyFor<ValueOf<Collection>>>(
+  collection: Collection,
+  key: Key,
+): Collection extends MaybeAbsent<infer T> ? MaybeRef<Member<T, Key>> : Ref<Member<ValueOf<Collection>, Key>> {
+  return stepInto(termFor(collection), key);
+}
+
+/** Any value as a reference, so that a component can read into what it was given. It emits nothing. */
+export function ref<I>(input: I): Ref<ValueOf<I>> {
+  return makeRef(termFor(input));
+}
+
+/** Asserts the type of a value, like TypeScript's `as`. It emits nothing, and nothing verifies it. */
+export function cast<T>(value: unknown): Ref<T> {
+  return makeRef(termFor(value));
+}
+
+/**
+ * Passes a list as a function's remaining arguments: Terraform's `list...`.
+ *
+ * @example fn.max(spread(sizes))
+ */
+export function spread<List extends Input<readonly unknown[]>>(list: List): Spread<ElementOf<ValueOf<List>>> {
+  return makeRef({ kind: "spread", list: snapshot(list) });
+}
+
+export function callFunction<R>(name: string, args: readonly unknown[], provider?: ProviderIdentity): R {
+  return makeRef({ kind: "call", name, args: snapshot(args), provider });
+}
+
+function termFor(value: unknown): Term {
+  return termOf(value) ?? { kind: "value", value: snapshot(value) };
+}

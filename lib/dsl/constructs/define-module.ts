@@ -1,0 +1,94 @@
+import type { Construct } from "constructs";
+import { callSite } from "../call-site.js";
+import { misuse, requireCallback } from "../misuse.js";
+import { isPlainObject } from "../snapshot.js";
+import type { Constant, Flat, GivenOf, TypeConstraint, TypeOf } from "../type-constraints.js";
+import type { Inputs, Ref, ValueOf } from "../value-types.js";
+import type { ModuleClass } from "./class-types.js";
+import { builderOf } from "./module-body.js";
+import { moduleClass } from "./module-class.js";
+import type { Condition, Provider } from "./options.js";
+import type { ModuleOutput } from "./output.js";
+import type { VariableSettings } from "./variable.js";
+
+/** A module's input, written in full. `All` holds the types of all its inputs. */
+export interface InputArgs<Value, All> extends VariableSettings {
+  readonly type: TypeConstraint<Value, unknown>;
+  /** Makes the input optional. It cannot hold references. */
+  readonly default?: unknown;
+  /** What the value must satisfy. The second parameter holds all the module's inputs. */
+  readonly validations?:
+    | ((self: Ref<Value>, inputs: { readonly [K in keyof All]: Ref<All[K]> }) => readonly Condition[])
+    | undefined;
+}
+
+type ConstraintIn<Input> = Input extends { readonly type: infer Type } ? Type : Input;
+
+/** Refuses a default of the wrong type. */
+type CheckedDefaults<Declared> = {
+  readonly [K in keyof Declared]: Declared[K] extends { readonly default: unknown }
+    ? { readonly default: Constant<GivenOf<ConstraintIn<Declared[K]>>> | null }
+    : unknown;
+};
+
+/** The inputs, as `build` reads them. */
+export type InputRefs<Declared> = {
+  readonly [K in keyof Declared]: Ref<
+    TypeOf<ConstraintIn<Declared[K]>> | (Declared[K] extends { readonly default: null } ? null : never)
+  >;
+};
+
+type HasDefault = { readonly default: unknown };
+
+/** The inputs, as a call gives them. */
+export type InputValues<Declared> = Flat<
+  { [K in keyof Declared as Declared[K] extends HasDefault ? never : K]: GivenOf<ConstraintIn<Declared[K]>> } & {
+    [K in keyof Declared as Declared[K] extends HasDefault ? K : never]?: GivenOf<ConstraintIn<Declared[K]>>;
+  }
+>;
+
+/** The outputs, as a call reads. */
+export type OutputValues<Returned> = Returned extends object
+  ? { readonly [K in keyof Returned]: ValueOf<Returned[K] extends ModuleOutput<infer Value> ? Value : Returned[K]> }
+  : Record<never, never>;
+
+/** What `defineModule` takes. The inputs are typed twice, which is what gives a validation's `self` its type. */
+export interface ModuleDefinition<Declared, Values, Alias extends string, Returned> {
+  /** Each is a type, or a `Variable`'s arguments. */
+  readonly inputs?: Declared & {
+    readonly [K in keyof Values]: TypeConstraint<Values[K], unknown> | InputArgs<Values[K], Values>;
+  } & NoInfer<CheckedDefaults<Declared>>;
+  /** The provider configurations that a call must pass, by alias: `{ replica: aws.Provider }`. */
+  readonly providers?: { readonly [K in Alias]: abstract new (...args: never) => Provider };
+  /** The versions of the engine that may run it: `">= 1.11"`. */
+  readonly requiredVersion?: string | undefined;
+  /** Declares what the module holds, and returns its outputs. It runs once for each stack that calls the module. */
+  build(scope: Construct, inputs: InputRefs<Declared>, providers: { readonly [K in Alias]: Provider }): Returned;
+}
+
+/**
+ * Defines a real Terraform module. Each instance of the returned class is a call of it, and reads as its outputs.
+ *
+ * @example
+ * const Greeting = defineModule("greeting", {
+ *   inputs: { name: t.string },
+ *   build: (_scope, { name }) => ({ text: tpl`hello ${name}` }),
+ * });
+ */
+export function defineModule<
+  Declared = Record<never, never>,
+  Values = Record<never, never>,
+  Alias extends string = never,
+  Returned = void,
+>(
+  name: string,
+  definition: ModuleDefinition<Declared, Values, Alias, Returned>,
+): ModuleClass<Inputs<InputValues<Declared>>, OutputValues<Returned>, Alias> {
+  const site = callSite(defineModule);
+  const example = 'defineModule("name", { inputs: { ... }, build(scope, inputs) { ... } })';
+  if (typeof name !== "string" || !isPlainObject(definition)) {
+    throw misuse("invalid-value", "defineModule takes a name and a definition", site, `write ${example}`);
+  }
+  requireCallback(definition.build, "build", site, example);
+  return moduleClass(builderOf(name, definition, site));
+}

@@ -1,0 +1,80 @@
+import type { Construct } from "constructs";
+import { callSite } from "../call-site.js";
+import type { Expr, Input } from "../value-types.js";
+import type { EachOf, MapOrSet } from "./class-types.js";
+import type { BlockOptions, Provider, ResourceOptions } from "./options.js";
+import { place, Recorded } from "./placement.js";
+import { repeatForEach } from "./repetition.js";
+import { runSelfCallbacks } from "./self-callbacks.js";
+
+/** The arguments of `Moved`. */
+export interface MovedArgs {
+  /** The old address, as Terraform prints it. If `to` is a plain construct, its old id. */
+  readonly from: string;
+  /** A resource, a module call or an instance of one; an address; or a plain construct, for all that it holds. */
+  readonly to: Expr<unknown> | Construct | string;
+}
+
+/** Tells the engine that something has a new address, so that it is kept and not replaced. */
+export class Moved extends Recorded {
+  constructor(scope: Construct, id: string, args: MovedArgs, options?: Pick<BlockOptions, "allow">) {
+    const placed = place({ scope, id, site: callSite(Moved), args, options });
+    super(scope, `moved.${id}`, { kind: "moved", ...placed });
+  }
+}
+
+/** The arguments of `Import`. Give `id` or `identity`. */
+export interface ImportArgs {
+  /** A resource or an instance of one, or an address. */
+  readonly to: Expr<unknown> | string;
+  /** How the provider knows the existing object. */
+  readonly id?: Input<string> | undefined;
+  /** The same as attributes, where the resource has an identity. */
+  readonly identity?: Input<Record<string, unknown>> | undefined;
+}
+
+/** The options of `Import`. */
+export interface ImportOptions extends Pick<BlockOptions, "allow"> {
+  readonly provider?: Provider | undefined;
+}
+
+/** Brings an existing object under a resource's management. */
+export class Import extends Recorded {
+  constructor(scope: Construct, id: string, args: ImportArgs, options?: ImportOptions) {
+    const placed = place({ scope, id, site: callSite(Import), args, options });
+    super(scope, `import.${id}`, { kind: "import", ...placed });
+  }
+
+  /** Imports an object for each key of a map or set: `(each) => ({ to: at(buckets, each.key), id: each.value })`. */
+  static forEach<const Collection extends MapOrSet | Expr<readonly unknown[]>>(
+    scope: Construct,
+    id: string,
+    collection: Collection,
+    args: (each: EachOf<Collection>) => ImportArgs,
+    options?: ImportOptions,
+  ): Import {
+    const placed = place({ scope, id, ...repeatForEach(callSite(Import.forEach), collection, args, options) });
+    return Reflect.construct(Recorded, [scope, `import.${id}`, { kind: "import", ...placed }], Import);
+  }
+}
+
+/** The arguments of `Removed`. */
+export interface RemovedArgs {
+  /** The address of a resource or module call that is no longer declared, without an instance key. */
+  readonly from: string;
+  /** Whether the real object goes too. With `false`, the state only forgets it. */
+  readonly destroy: boolean;
+}
+
+/** The options of `Removed`: provisioners that run when the object is destroyed. */
+export interface RemovedOptions
+  extends Pick<ResourceOptions<Readonly<Record<string, unknown>>>, "allow" | "provisioners" | "connection"> {}
+
+/** Tells the engine what to do with something that is no longer declared. */
+export class Removed extends Recorded {
+  constructor(scope: Construct, id: string, args: RemovedArgs, options?: RemovedOptions) {
+    const site = callSite(Removed);
+    const placed = place({ scope, id, site, args, options: runSelfCallbacks(options, site) });
+    super(scope, `removed.${id}`, { kind: "removed", ...placed });
+  }
+}

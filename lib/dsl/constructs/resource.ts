@@ -1,0 +1,14 @@
+import { blockClass } from "./block-class.js";
+import { CLASS_TYPE, type ResourceType } from "./records.js";
+
+/** The class of a resource, data source or ephemeral resource. Its type is whatever the caller declares. */
+export function resourceClass<Class = unknown>(resourceType: ResourceType): Class {
+  const { mode, type } = resourceType;
+  const qualifier = mode === "managed" ? type : `${mode}.${type}`;
+  const Resource = blockClass({
+    className: qualifier,
+    qualifier,
+    record: (placed) => ({ kind: "resource", resourceType, ...placed }),
+  });
+  return Object.assign(Resource, { [CLASS_TYPE]: resourceType }) as Class;
+}

@@ -1,0 +1,35 @@
+import type { Construct } from "constructs";
+import type { Backend, Cloud } from "../backends.js";
+import { callSite } from "../call-site.js";
+import { misuse } from "../misuse.js";
+import { snapshot } from "../snapshot.js";
+import type { Dependency } from "./options.js";
+import { Recorded, requireScopeAndId } from "./placement.js";
+import { recordOf } from "./records.js";
+
+/** The settings of a stack. */
+export interface StackArgs {
+  /** Where the state is kept: `{ s3: { bucket, key } }`. By default, `terraform.<id>.tfstate` in the project's root. */
+  readonly backend?: Backend | undefined;
+  /** Keeps the state in HCP Terraform, in place of a backend. */
+  readonly cloud?: Cloud | undefined;
+  /** The versions of the engine that may run it: `">= 1.11"`. */
+  readonly requiredVersion?: string | undefined;
+  /** Stacks, or anything in them, to apply before this one. Reading a value from a stack does the same. */
+  readonly dependsOn?: readonly Dependency[] | undefined;
+}
+
+/** A root module: what one run of the engine applies, with a state of its own. Its id names its output folder. */
+export class Stack extends Recorded {
+  constructor(scope: Construct, id: string, args?: StackArgs) {
+    const site = callSite(Stack);
+    requireScopeAndId(scope, id, site);
+    const app = recordOf(scope.node.root);
+    if (app?.kind !== "app" || scope.node.scopes.some((outer) => recordOf(outer)?.kind === "stack")) {
+      const help = "pass the app as its scope; for a part of a stack, use a plain Construct or defineModule";
+      throw misuse("invalid-block", `the stack ${id} must stand in an App, and in no other stack`, site, help);
+    }
+    const name = [...scope.node.scopes.slice(1).map(({ node }) => node.id), id].join("_");
+    super(scope, id, { kind: "stack", app, site, name, args: snapshot(args), bodies: new Map() });
+  }
+}

@@ -1,0 +1,144 @@
+import type { Condition, Value } from "../../model/blocks.js";
+import { DIAGNOSTIC_CODES, type DiagnosticCode, error } from "../../model/diagnostic.js";
+import { INVALID, reference } from "../../model/expression.js";
+import type { Place } from "../../model/location.js";
+import { didYouMean } from "../../model/near-match.js";
+import { within } from "../call-site.js";
+import { isPlainObject, type PlainObject } from "../snapshot.js";
+import { termOf } from "../term.js";
+import type { ExpressionLowerer } from "./expressions.js";
+import { kindOf } from "./kinds.js";
+import { unwrap } from "./unwrap.js";
+
+const NONE: PlainObject = {};
+
+/** Where Terraform's name for something differs from ours by more than spelling. */
+const RENAMED: Readonly<Record<string, string>> = {
+  count: "use the class's count(scope, id, n, (index) => args)",
+  for_each: "use the class's forEach(scope, id, collection, (each) => args)",
+  forEach: "use the class's forEach(scope, id, collection, (each) => args)",
+  lifecycle: "its settings are options themselves: createBeforeDestroy, ignoreChanges and so on",
+  error_message: "did you mean message?",
+};
+
+/** An object whose keys tfsynth defines, such as a block's options. It reports unknown keys and values of the wrong kind. */
+export class Fields {
+  readonly lowerer: ExpressionLowerer;
+  readonly place: Place;
+  readonly #values: PlainObject;
+  readonly #owner: string;
+
+  /** `owner` names the object in messages. Without `known`, any key is let through. */
+  constructor(lowerer: ExpressionLowerer, input: unknown, place: Place, owner: string, known?: readonly string[]) {
+    const value = unwrap(input);
+    this.lowerer = lowerer;
+    this.place = place;
+    this.#owner = owner;
+    this.#values = isPlainObject(value) ? value : NONE;
+    if (value === undefined) return;
+    if (this.#values === NONE) {
+      lowerer.invalid(`${owner} must be an object literal, and this is ${kindOf(value)}`, place, "write { ... }");
+    }
+    for (const key of known ? this.keys() : []) {
+      if (!known || known.includes(key)) continue;
+      const renamed = Object.hasOwn(RENAMED, key) ? RENAMED[key] : undefined;
+      const help = didYouMean(key, known) ?? renamed ?? `the keys here are ${known.join(", ")}`;
+      lowerer.surroundings.report(error("unknown-argument", `there is no ${key} in ${owner}`, this.at(key), { help }));
+    }
+  }
+
+  keys(): string[] {
+    return Object.keys(this.#values).filter((key) => this.#values[key] !== undefined);
+  }
+
+  get(key: string): unknown {
+    return this.#values[key];
+  }
+
+  at(key: string): Place {
+    return within(this.place, key);
+  }
+
+  /** Reports a key that is absent, and tells whether it is there. */
+  require(key: string): boolean {
+    if (this.get(key) !== undefined) return true;
+    const help = `add ${key}; undefined counts as left out`;
+    this.lowerer.surroundings.report(
+      error("missing-argument", `${key} is missing from ${this.#owner}`, this.place, { help }),
+    );
+    return false;
+  }
+
+  value(key: string): Value | undefined {
+    const value = this.get(key);
+    const location = this.at(key);
+    return value === undefined ? undefined : { value: this.lowerer.lower(value, location), location };
+  }
+
+  requiredValue(key: string): Value {
+    return (this.require(key) && this.value(key)) || { value: INVALID, location: this.place };
+  }
+
+  text(key: string): string | undefined {
+    return this.#plain(key, (value) => typeof value === "string", "a plain string");
+  }
+
+  flag(key: string): boolean | undefined {
+    return this.#plain(key, (value) => typeof value === "boolean", "true or false");
+  }
+
+  choice<const Word extends string>(key: string, words: readonly Word[]): Word | undefined {
+    const wanted = words.map((word) => `"${word}"`).join(" or ");
+    return this.#plain(key, (value): value is Word => words.includes(value as Word), wanted);
+  }
+
+  /** Lowers each item of an array that is written out. */
+  list<T>(key: string, lower: (item: unknown, place: Place) => readonly T[]): T[] {
+    return (
+      this.withSelf(key, (value, place) => {
+        if (Array.isArray(value)) return [...value].flatMap((item, index) => lower(item, within(place, index)));
+        this.lowerer.invalid(`${key} must be an array, and this is ${kindOf(value)}`, place, `write ${key}: [...]`);
+        return [];
+      }) ?? []
+    );
+  }
+
+  /** Lowers a value, or the result of its callback of `self`. */
+  withSelf<T>(key: string, lower: (value: unknown, place: Place) => T): T | undefined {
+    const given = this.get(key);
+    if (given === undefined) return undefined;
+    const term = termOf(given);
+    if (term?.kind !== "callback") return lower(unwrap(given), this.at(key));
+    return this.lowerer.binding([[term.self, reference("self")]], [], () => lower(unwrap(term.result), this.at(key)));
+  }
+
+  conditions(key: string): Condition[] {
+    return this.list(key, (item, place) => lowerCondition(this.lowerer, item, place));
+  }
+
+  allow(): DiagnosticCode[] | undefined {
+    if (this.get("allow") === undefined) return undefined;
+    return this.list("allow", (code, place) => {
+      if (DIAGNOSTIC_CODES.includes(code as DiagnosticCode)) return [code as DiagnosticCode];
+      const near = typeof code === "string" ? didYouMean(code, DIAGNOSTIC_CODES) : undefined;
+      this.lowerer.invalid("this is not the code of a warning", place, near ?? 'write one such as "unknown-at-plan"');
+      return [];
+    });
+  }
+
+  #plain<T>(key: string, accepts: (value: unknown) => value is T, wanted: string): T | undefined {
+    const value = unwrap(this.get(key));
+    if (value === undefined || accepts(value)) return value;
+    const help = termOf(value)
+      ? "the engine reads it before it evaluates anything: decide in TypeScript"
+      : `write ${wanted}`;
+    this.lowerer.invalid(`${key} must be ${wanted}`, this.at(key), help);
+    return undefined;
+  }
+}
+
+export function lowerCondition(lowerer: ExpressionLowerer, item: unknown, location: Place): Condition[] {
+  if (item === undefined) return [];
+  const fields = new Fields(lowerer, item, location, "a condition", ["condition", "message"]);
+  return [{ condition: fields.requiredValue("condition"), message: fields.requiredValue("message"), location }];
+}

@@ -1,0 +1,108 @@
+import {
+  call,
+  type Expression,
+  numberLiteral,
+  type ObjectEntry,
+  stringLiteral,
+  type TemplatePart,
+} from "../../model/expression.js";
+import type { Place } from "../../model/location.js";
+import { quote } from "../../model/quote.js";
+import { within } from "../call-site.js";
+import type { PlainObject } from "../snapshot.js";
+import type { TemplateTerm } from "../term.js";
+import type { Lowerer } from "./surroundings.js";
+
+const LONE_SURROGATE = /\p{Surrogate}/u;
+const NOT_ASCII = /\P{ASCII}/u;
+
+export function lowerString(lowerer: Lowerer, text: string, place: Place): Expression {
+  if (!LONE_SURROGATE.test(text)) return stringLiteral(text);
+  const message = "this text holds half of a surrogate pair, which Terraform would replace by U+FFFD";
+  return lowerer.invalid(message, place, "cut text between whole characters; pass binary data as base64");
+}
+
+export function lowerNumber(lowerer: Lowerer, value: number | bigint, place: Place): Expression {
+  if (typeof value === "bigint" || Number.isFinite(value)) return numberLiteral(value);
+  return lowerer.invalid(`${value} is not a number that Terraform has`, place, "look at the calculation that gave it");
+}
+
+export function lowerArray(lowerer: Lowerer, array: readonly unknown[], place: Place): Expression {
+  const items: Expression[] = [];
+  array.forEach((item, index) => {
+    if (item !== undefined) items.push(lowerer.inner(item, within(place, index)));
+  });
+  return { kind: "tuple", items };
+}
+
+export function lowerObject(lowerer: Lowerer, object: PlainObject, place: Place): Expression {
+  const entries: ObjectEntry[] = [];
+  let normalized: Set<string> | undefined;
+  for (const key of Object.keys(object)) {
+    const member = object[key];
+    if (member === undefined) continue;
+    const location = within(place, key);
+    if (NOT_ASCII.test(key)) {
+      const normal = key.normalize("NFC");
+      normalized ??= new Set();
+      if (normalized.has(normal) || (normal !== key && Object.hasOwn(object, normal) && object[normal] !== undefined)) {
+        const message = `two keys are both ${quote(normal)} once Terraform has normalised their Unicode`;
+        return lowerer.invalid(message, location, "keep one of them");
+      }
+      normalized.add(normal);
+    }
+    entries.push({ key: lowerString(lowerer, key, location), value: lowerer.inner(member, location), location });
+  }
+  return { kind: "object", entries };
+}
+
+export function lowerTemplate(lowerer: Lowerer, { texts, values }: TemplateTerm, place: Place): Expression {
+  const parts: TemplatePart[] = [];
+  for (const [index, text] of texts.entries()) {
+    if (text === undefined) {
+      return lowerer.invalid("this template has an escape that JavaScript does not know", place, "write \\\\ for \\");
+    }
+    parts.push(...partsOf(lowerer, lowerString(lowerer, text, place), place));
+    if (index < values.length) parts.push(...partsOf(lowerer, lowerer.inner(values[index], place), place));
+  }
+  return templateOf(parts);
+}
+
+/** A value as it stands in a template. */
+export function partsOf(lowerer: Lowerer, value: Expression, place: Place): readonly TemplatePart[] {
+  switch (value.kind) {
+    case "string":
+      return [{ kind: "text", text: value.value }];
+    case "template":
+      return value.parts;
+    case "null":
+    case "tuple":
+    case "object": {
+      const what = { null: "null", tuple: "an array", object: "an object" }[value.kind];
+      const help = "interpolate a string, number or boolean; fn.jsonencode and fn.join make text of the rest";
+      return [{ kind: "interpolation", value: lowerer.invalid(`${what} cannot be part of a text`, place, help) }];
+    }
+    default: {
+      const isPlain = value.kind === "bool" || (value.kind === "number" && !value.text.includes("e"));
+      if (isPlain) return [{ kind: "text", text: value.kind === "bool" ? String(value.value) : value.text }];
+      return [{ kind: "interpolation", value }];
+    }
+  }
+}
+
+/** The simplest expression that yields the string of these parts. */
+export function templateOf(written: readonly TemplatePart[]): Expression {
+  const parts: TemplatePart[] = [];
+  for (const part of written) {
+    const last = parts.at(-1);
+    if (part.kind === "text" && last?.kind === "text")
+      parts[parts.length - 1] = { ...last, text: last.text + part.text };
+    else if (part.kind !== "text" || part.text !== "") parts.push(part);
+  }
+  const [only] = parts;
+  if (!only) return stringLiteral("");
+  if (parts.length === 1 && only.kind === "text") return stringLiteral(only.text);
+  // Alone, an interpolation would keep its type.
+  if (parts.length === 1 && only.kind === "interpolation") return call("tostring", only.value);
+  return { kind: "template", parts };
+}

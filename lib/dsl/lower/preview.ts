@@ -1,0 +1,29 @@
+import { access, call, type Expression, reference, stringLiteral } from "../../model/expression.js";
+import type { Place } from "../../model/location.js";
+import { printExpression } from "../../model/print.js";
+import { hold, type Term } from "../term.js";
+import { ExpressionLowerer } from "./expressions.js";
+import { referenceTo, stepFor } from "./reads.js";
+import type { Surroundings } from "./surroundings.js";
+
+const NOWHERE: Place = { file: "", line: 1, column: 1 };
+const LONGEST = 200;
+
+/** Surroundings in which everything can be read and nothing is wrong. */
+const ANYWHERE: Surroundings = {
+  holds: () => true,
+  readForeign: (block, keys, place): Expression => access(referenceTo(block, place), keys.map(stepFor)),
+  providerName: ({ name }) => name,
+  asset: (path) => call("asset", stringLiteral(path)),
+  escaped: ({ name }) => reference(name),
+  report() {},
+};
+
+/** The expression that a reference holds, for `console.log` and for messages. */
+export function describeTerm(term: Term): string {
+  const text = printExpression(new ExpressionLowerer(ANYWHERE).lower(hold(term), NOWHERE)).replaceAll(
+    "<invalid>",
+    "...",
+  );
+  return text.length > LONGEST ? `${text.slice(0, LONGEST)}...` : text;
+}
