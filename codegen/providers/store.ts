@@ -1,19 +1,31 @@
 import type { ResourceMode } from "../../lib/model/schema.js";
-import { ATTRIBUTE_FLAGS, type StoredMember, type StoredSchema } from "../../lib/model/stored-schema.js";
-import { type AttributeJson, type BlockJson, type ProviderJson, typesOf } from "./engine-schema.js";
+import {
+  ATTRIBUTE_FLAGS,
+  type StoredMember,
+  type StoredSchema,
+  type StoredType,
+} from "../../lib/model/stored-schema.js";
+import { type AttributeJson, type BlockJson, type JsonType, type ProviderJson, typesOf } from "./engine-schema.js";
 
 /** The compact form of a provider's schema, with the types that `keep` accepts. */
 export function storeSchema(provider: ProviderJson, keep: (type: string) => boolean = () => true): StoredSchema {
   const members = new Table<StoredMember>();
   const bodies = new Table<readonly number[]>();
 
+  const storeType = (type: JsonType): StoredType => {
+    if (typeof type === "string") return type;
+    if (type[0] === "tuple") return ["tuple", type[1].map(storeType)];
+    if (type[0] !== "object") return [type[0], storeType(type[1])];
+    const flags = (name: string): number => (type[2]?.includes(name) ? ATTRIBUTE_FLAGS.optional : 0);
+    return bodies.add(Object.entries(type[1]).map(([name, part]) => members.add([name, flags(name), storeType(part)])));
+  };
   const storeBody = ({ attributes, block_types: blocks }: BlockJson): number => {
     const body: number[] = [];
     for (const [name, attribute] of Object.entries(attributes ?? {})) {
       const flags = flagsOf(attribute);
       const member: StoredMember = attribute.nested_type
         ? [name, flags, attribute.nested_type.nesting_mode, storeBody(attribute.nested_type)]
-        : [name, flags, attribute.type];
+        : [name, flags, storeType(attribute.type)];
       body.push(members.add(member));
     }
     for (const [name, { nesting_mode: nesting, block, min_items: min, max_items: max }] of Object.entries(
@@ -23,14 +35,14 @@ export function storeSchema(provider: ProviderJson, keep: (type: string) => bool
     }
     return bodies.add(body);
   };
-  const storeTypes = (mode: ResourceMode): [string, number][] =>
+  const storeMode = (mode: ResourceMode): [string, number][] =>
     [...typesOf(provider, mode)].filter(([type]) => keep(type)).map(([type, body]) => [type, storeBody(body)]);
 
   return {
     provider: storeBody(provider.provider?.block ?? {}),
-    managed: storeTypes("managed"),
-    data: storeTypes("data"),
-    ephemeral: storeTypes("ephemeral"),
+    managed: storeMode("managed"),
+    data: storeMode("data"),
+    ephemeral: storeMode("ephemeral"),
     bodies: bodies.rows,
     members: members.rows,
   };

@@ -4,15 +4,14 @@ import { ANY, BOOL, NUMBER, STRING, type Type } from "./type.js";
 /** The version of what `synth get` writes: stored schemas, and the calls and types that generated code uses. */
 export const BINDINGS_FORMAT = 1;
 
-/** A type as the engines write it in JSON. */
-export type JsonType =
-  | "string"
-  | "number"
-  | "bool"
-  | "dynamic"
-  | readonly ["list" | "set" | "map", JsonType]
-  | readonly ["tuple", readonly JsonType[]]
-  | readonly ["object", Readonly<Record<string, JsonType>>, (readonly string[])?];
+const PRIMITIVES = { string: STRING, number: NUMBER, bool: BOOL, dynamic: ANY } as const;
+
+/** A number is an object, by the index in `bodies` of its attributes. */
+export type StoredType =
+  | keyof typeof PRIMITIVES
+  | number
+  | readonly ["list" | "set" | "map", StoredType]
+  | readonly ["tuple", readonly StoredType[]];
 
 export type Nesting = NestedBlockSchema["nesting"];
 
@@ -20,7 +19,7 @@ export const ATTRIBUTE_FLAGS = { required: 1, optional: 2, computed: 4, sensitiv
 
 /** A plain attribute, a `nested_type` attribute or a block. `body` is an index into `bodies`. */
 export type StoredMember =
-  | readonly [name: string, flags: number, type: JsonType]
+  | readonly [name: string, flags: number, type: StoredType]
   | readonly [name: string, flags: number, nesting: Nesting, body: number]
   | readonly [name: string, minItems: number, nesting: Nesting, body: number, maxItems: number];
 
@@ -69,25 +68,21 @@ export class SchemaReader {
         attributes.set(name, { type: nestedType(nesting, nested), nested, ...readFlags(flags) });
       } else {
         const [name, flags, type] = member;
-        attributes.set(name, { type: typeFromJson(type), ...readFlags(flags) });
+        attributes.set(name, { type: this.#type(type), ...readFlags(flags) });
       }
     }
     const body = { attributes, blocks };
     this.#bodies.set(index, body);
     return body;
   }
-}
 
-const PRIMITIVES = { string: STRING, number: NUMBER, bool: BOOL, dynamic: ANY } as const;
-
-export function typeFromJson(json: JsonType): Type {
-  if (typeof json === "string") return PRIMITIVES[json];
-  if (json[0] === "tuple") return { kind: "tuple", elements: json[1].map(typeFromJson) };
-  if (json[0] !== "object") return { kind: json[0], element: typeFromJson(json[1]) };
-  const attributes = Object.entries(json[1]).map(
-    ([name, type]) => [name, { type: typeFromJson(type), ...(json[2]?.includes(name) && { optional: true }) }] as const,
-  );
-  return { kind: "object", attributes: new Map(attributes) };
+  #type(stored: StoredType): Type {
+    if (typeof stored === "string") return PRIMITIVES[stored];
+    if (typeof stored === "number") return { kind: "object", attributes: this.#body(stored).attributes };
+    return stored[0] === "tuple"
+      ? { kind: "tuple", elements: stored[1].map((element) => this.#type(element)) }
+      : { kind: stored[0], element: this.#type(stored[1]) };
+  }
 }
 
 /** The type of a `nested_type` attribute. */

@@ -9,6 +9,7 @@ export const DEFAULT_COMMAND: CommandEntry = {
 /** In the order of `synth --help`. Only the command that runs is loaded. */
 export const COMMANDS: Readonly<Record<string, CommandEntry>> = {
   init: { summary: "Start a project, overwriting nothing.", load: () => import("./init.js") },
+  get: { summary: "Write bindings for the providers and modules in synth.json.", load: () => import("./get.js") },
   check: {
     summary: "Run every check on an entry or a Terraform folder, writing nothing.",
     load: () => import("./check.js"),

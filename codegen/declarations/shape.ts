@@ -1,0 +1,23 @@
+/** An object or a block's body, as declarations describe it. Equal shapes that are one object are declared once. */
+export interface Shape {
+  readonly fields: readonly Field[];
+}
+
+export interface Field {
+  readonly name: string;
+  readonly type: FieldType;
+  /** Absent if it can only be read. */
+  readonly argument: "required" | "optional" | undefined;
+  /** The inside of its doc comment, as `docText` gives it. */
+  readonly doc?: string | undefined;
+  /** It reads as null. */
+  readonly writeOnly?: boolean | undefined;
+  /** Set for a nested block: how many of it may be written. */
+  readonly block?: "one" | "many" | undefined;
+}
+
+export type FieldType =
+  | { readonly kind: "string" | "number" | "bool" | "any" }
+  | { readonly kind: "list" | "set" | "map"; readonly element: FieldType }
+  | { readonly kind: "tuple"; readonly elements: readonly FieldType[] }
+  | { readonly kind: "object"; readonly shape: Shape };

@@ -1,0 +1,97 @@
+import type { Field, FieldType, Shape } from "./shape.js";
+
+/** Whether a type describes what is written or what is read. It is also how the type's name ends. */
+export type Side = "Args" | "Attrs";
+
+/** What generated declarations import from `tfsynth/bindings`. */
+export type Helper =
+  | "Block"
+  | "Blocks"
+  | "DataSourceClass"
+  | "Input"
+  | "LabelledBlocks"
+  | "ListInput"
+  | "MapInput"
+  | "NoArguments"
+  | "ObjectInput"
+  | "OneBlock"
+  | "Optional"
+  | "Provider"
+  | "ProviderClass"
+  | "Ref"
+  | "ResourceClass"
+  | "SetOf";
+
+/** Gives the names by which a file knows the library's types, keeping clear of those that it declares itself. */
+export class Helpers {
+  /** The local name of each that has been asked for. */
+  readonly used = new Map<Helper, string>();
+  readonly #declared: ReadonlySet<string>;
+
+  constructor(declared: Iterable<string>) {
+    this.#declared = new Set(declared);
+  }
+
+  name(helper: Helper): string {
+    const local = this.#declared.has(helper) ? `${helper}$` : helper;
+    this.used.set(helper, local);
+    return local;
+  }
+
+  record(element: string): string {
+    return `${this.#declared.has("Record") ? "globalThis." : ""}Record<string, ${element}>`;
+  }
+}
+
+export interface TypeContext {
+  readonly helpers: Helpers;
+  /** The name of a shape's interface, which this causes to be declared. */
+  nameOf(shape: Shape, side: Side): string;
+}
+
+const PRIMITIVES = { string: "string", number: "number", bool: "boolean", any: "unknown" } as const;
+
+/** The plain value that is read. */
+export function valueText(type: FieldType, context: TypeContext): string {
+  switch (type.kind) {
+    case "list":
+      return `${valueText(type.element, context)}[]`;
+    case "set":
+      return `${context.helpers.name("SetOf")}<${valueText(type.element, context)}>`;
+    case "map":
+      return context.helpers.record(valueText(type.element, context));
+    case "tuple":
+      return `[${type.elements.map((element) => valueText(element, context)).join(", ")}]`;
+    case "object":
+      return context.nameOf(type.shape, "Attrs");
+    default:
+      return PRIMITIVES[type.kind];
+  }
+}
+
+/** What may be written, references included. */
+export function argumentText(field: Pick<Field, "type" | "argument" | "block">, context: TypeContext): string {
+  const { type, block } = field;
+  const { helpers } = context;
+  const optional = field.argument === "optional";
+  if (type.kind === "any") return "unknown";
+
+  const inner = writtenObjects("element" in type ? type.element : type, context);
+  if (inner === undefined) return `${helpers.name(optional ? "Optional" : "Input")}<${valueText(type, context)}>`;
+  if (block) {
+    const helper = type.kind === "map" ? "LabelledBlocks" : block === "one" ? "OneBlock" : "Blocks";
+    return `${helpers.name(helper)}<${inner}>${optional ? " | null | undefined" : ""}`;
+  }
+  return `${helpers.name(collectionHelper(type))}<${inner}${optional ? ", null> | undefined" : ">"}`;
+}
+
+/** How an object, or collections of objects, are written. Absent for any other type. */
+function writtenObjects(type: FieldType, context: TypeContext): string | undefined {
+  if (type.kind === "object") return context.nameOf(type.shape, "Args");
+  const inner = "element" in type ? writtenObjects(type.element, context) : undefined;
+  return inner && `${context.helpers.name(collectionHelper(type))}<${inner}>`;
+}
+
+function collectionHelper({ kind }: FieldType): Helper {
+  return kind === "object" ? "ObjectInput" : kind === "map" ? "MapInput" : "ListInput";
+}

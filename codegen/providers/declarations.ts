@@ -1,0 +1,151 @@
+import {
+  IndentationText,
+  Project,
+  type StatementStructures,
+  StructureKind,
+  VariableDeclarationKind,
+  type WriterFunction,
+  Writers,
+} from "ts-morph";
+import type { ResourceMode } from "../../lib/model/schema.js";
+import { type Interface, type Namespace, NestedInterfaces } from "../declarations/interfaces.js";
+import { InterfacePrinter } from "../declarations/print-interfaces.js";
+import type { Shape } from "../declarations/shape.js";
+import { Helpers } from "../declarations/type-text.js";
+import { BANNER, BINDINGS_PACKAGE } from "../script.js";
+import type { Catalogue, Entry } from "./catalogue.js";
+import { type BlockJson, MODES, type ProviderJson } from "./engine-schema.js";
+import { functionSignature } from "./functions.js";
+import { MODE_NAMESPACES, PROVIDER_CLASS } from "./names.js";
+import { docOf, Shapes } from "./shapes.js";
+
+const NOUNS: Readonly<Record<ResourceMode, string>> = {
+  managed: "resource",
+  data: "data source",
+  ephemeral: "ephemeral resource",
+};
+
+/** Classes go through ts-morph. Interfaces do not, since it would parse all their megabytes again. */
+interface Part {
+  readonly statements: readonly StatementStructures[];
+  readonly namespaces: readonly Namespace[];
+}
+
+/** The text of a provider's index.d.ts. */
+export async function printDeclarations(provider: ProviderJson, catalogue: Catalogue): Promise<string> {
+  const classes = MODES.flatMap((mode) => catalogue[mode].map(({ className }) => className));
+  const helpers = new Helpers([PROVIDER_CLASS, ...classes]);
+  const shapes = new Shapes();
+  const printer = new InterfacePrinter();
+  const statements: StatementStructures[] = [];
+  let interfaces = "";
+
+  const add = async (name: string | undefined, parts: readonly Part[]): Promise<void> => {
+    const own = parts.flatMap((part) => part.statements);
+    const text = await printer.print(
+      parts.flatMap((part) => part.namespaces),
+      name === undefined ? "" : "\t",
+    );
+    statements.push(
+      ...(name === undefined
+        ? own
+        : [{ kind: StructureKind.Module, name, isExported: true, statements: own } as const]),
+    );
+    interfaces += name === undefined ? text : `export namespace ${name} {\n${text}}\n`;
+  };
+  await add(undefined, [providerPart(provider, shapes, helpers), functionsPart(provider, shapes, helpers)]);
+  for (const mode of MODES) {
+    const parts = catalogue[mode].map((entry) => classPart(entry, mode, shapes, helpers));
+    if (parts.length > 0) await add(MODE_NAMESPACES[mode], parts);
+  }
+
+  const namedImports = [...helpers.used].sort().map(([name, alias]) => (name === alias ? name : { name, alias }));
+  statements.unshift({
+    kind: StructureKind.ImportDeclaration,
+    isTypeOnly: true,
+    namedImports,
+    moduleSpecifier: BINDINGS_PACKAGE,
+  });
+  const project = new Project({
+    useInMemoryFileSystem: true,
+    manipulationSettings: { indentationText: IndentationText.Tab },
+  });
+  return `${BANNER}${project.createSourceFile("index.d.ts", { statements }).getFullText()}\n${interfaces}`;
+}
+
+function providerPart({ provider }: ProviderJson, shapes: Shapes, helpers: Helpers): Part {
+  const body = provider?.block ?? {};
+  const nested = new NestedInterfaces(PROVIDER_CLASS, helpers);
+  const { aliases, interfaces } = argumentsOf(PROVIDER_CLASS, shapes.ofBody(body), nested, helpers);
+  const type = `${helpers.name("ProviderClass")}<${PROVIDER_CLASS}Args>`;
+  return {
+    statements: [
+      constant(PROVIDER_CLASS, type, docOf(body, "A configuration of the provider.")),
+      alias(PROVIDER_CLASS, helpers.name("Provider")),
+      ...aliases,
+    ],
+    namespaces: [{ name: undefined, interfaces }, nested.finish()],
+  };
+}
+
+function classPart({ type, className, body }: Entry, mode: ResourceMode, shapes: Shapes, helpers: Helpers): Part {
+  const shape = shapes.ofBody(mode === "managed" ? withComputedId(body) : body);
+  const nested = new NestedInterfaces(className, helpers);
+  const { aliases, interfaces } = argumentsOf(className, shape, nested, helpers);
+  interfaces.push({ name: `${className}Attrs`, members: nested.membersOf(shape, "Attrs") });
+  const helper = helpers.name(mode === "managed" ? "ResourceClass" : "DataSourceClass");
+  return {
+    statements: [
+      constant(
+        className,
+        `${helper}<${className}Args, ${className}Attrs>`,
+        docOf(body, `The \`${type}\` ${NOUNS[mode]}.`),
+      ),
+      alias(className, `${helpers.name("Block")}<${className}Attrs>`),
+      ...aliases,
+    ],
+    namespaces: [{ name: undefined, interfaces }, nested.finish()],
+  };
+}
+
+function functionsPart({ functions }: ProviderJson, shapes: Shapes, helpers: Helpers): Part {
+  const nested = new NestedInterfaces("fn", helpers);
+  const methods = Object.entries(functions ?? {}).map(([name, json]) => functionSignature(name, json, shapes, nested));
+  const statements =
+    methods.length === 0 ? [] : [constant("fn", Writers.objectType({ methods }), "The provider's functions.")];
+  return { statements, namespaces: [nested.finish()] };
+}
+
+function argumentsOf(
+  className: string,
+  shape: Shape,
+  nested: NestedInterfaces,
+  helpers: Helpers,
+): { aliases: StatementStructures[]; interfaces: Interface[] } {
+  const name = `${className}Args`;
+  const members = nested.membersOf(shape, "Args");
+  return members.length === 0
+    ? { aliases: [alias(name, helpers.name("NoArguments"))], interfaces: [] }
+    : { aliases: [], interfaces: [{ name, members }] };
+}
+
+/** The older plugin SDK adds an `id` that looks optional and has no description, and then refuses a value for it. */
+function withComputedId(body: BlockJson): BlockJson {
+  const id = body.attributes?.id;
+  if (!id?.optional || !id.computed || id.description) return body;
+  return { ...body, attributes: { ...body.attributes, id: { ...id, optional: false } } };
+}
+
+function constant(name: string, type: string | WriterFunction, doc: string | undefined): StatementStructures {
+  return {
+    kind: StructureKind.VariableStatement,
+    declarationKind: VariableDeclarationKind.Const,
+    isExported: true,
+    docs: doc === undefined ? [] : [doc],
+    declarations: [{ name, type }],
+  };
+}
+
+function alias(name: string, type: string): StatementStructures {
+  return { kind: StructureKind.TypeAlias, isExported: true, name, type };
+}

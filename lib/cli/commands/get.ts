@@ -1,0 +1,40 @@
+import { resolve } from "node:path";
+import type { Command } from "commander";
+import type { Invocation } from "../command.js";
+import { statusOf } from "../engine/process.js";
+import { Interrupted } from "../get/ask-engine.js";
+import { getBindings } from "../get/index.js";
+import { loadProject } from "../project.js";
+import { report } from "../report.js";
+import { displayPath, plain, tell, workingDirectory } from "../terminal.js";
+import { UsageError } from "../usage-error.js";
+
+interface Options {
+  readonly schema?: string;
+}
+
+const EXAMPLE = '{ "providers": { "aws": { "source": "hashicorp/aws", "version": "~> 6.0" } } }';
+
+export function define(command: Command): void {
+  command.option("--schema <FILE>", "read the output of `providers schema -json` in place of asking the engine");
+}
+
+export async function run({ options }: Invocation<Options>): Promise<number> {
+  const project = loadProject();
+  if (project.configFile === undefined) {
+    throw new UsageError(
+      `there is no synth.json in ${displayPath(project.root)}`,
+      `list what you need in one: ${EXAMPLE}`,
+    );
+  }
+  if (Object.keys({ ...project.providers, ...project.modules }).length === 0) {
+    tell(`synth.json lists no providers or modules. This is how it names one: ${EXAMPLE}`);
+  }
+  const schema = options.schema === undefined ? undefined : resolve(workingDirectory, options.schema);
+  try {
+    return await report(await getBindings(project, { schema, progress: (line) => tell(plain(line)) }));
+  } catch (thrown) {
+    if (thrown instanceof Interrupted) return statusOf(thrown.signal);
+    throw thrown;
+  }
+}
