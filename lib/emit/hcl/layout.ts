@@ -1,0 +1,104 @@
+import type { Binary, Call, Conditional, Expression, ForExpression } from "../../model/expression.js";
+import { PRECEDENCE } from "../../model/print.js";
+import { walk } from "../../model/walk.js";
+import { asBase, asOperand, flat, forClauses, keyText, stepsText } from "./flat.js";
+import { heredoc } from "./heredoc.js";
+import { braces, INDENT, stacked } from "./lines.js";
+
+/** The longest expression that stays on one line, counting its indentation. */
+const WIDTH = 90;
+
+/** What follows `name =` on a line with this indentation. */
+export function valueText(node: Expression, indent: string): string {
+  return heredoc(node, indent) ?? layout(node, indent);
+}
+
+/**
+ * An expression on as many lines as it needs. `fmt` indents by counting brackets, so the brackets that one line opens
+ * are all closed on one line, and that line opens no other.
+ */
+function layout(node: Expression, indent: string): string {
+  const line = holdsObject(node) ? undefined : flat(node);
+  if (line !== undefined && indent.length + line.length <= WIDTH) return line;
+  const inner = indent + INDENT;
+  switch (node.kind) {
+    case "object": {
+      const entries = node.entries.map(({ key, value, comments }) => ({
+        name: keyText(key),
+        text: valueText(value, inner),
+        comments,
+      }));
+      return braces(entries, indent);
+    }
+    case "tuple": {
+      const items = node.items.map((item) => `${layout(item, inner)},`);
+      return items.length === 0 ? "[]" : stacked("[", items, "]", indent);
+    }
+    case "call":
+      return layoutCall(node, indent);
+    case "for":
+      return layoutFor(node, indent);
+    case "access":
+      return layout(asBase(node.base), indent) + stepsText(node.steps);
+    case "unary":
+      return node.operator + layout(asBase(node.operand, true), indent);
+    case "parentheses": {
+      const { kind } = node.inner;
+      const text = layout(node.inner, indent);
+      return (kind === "binary" || kind === "conditional") && text.includes("\n") ? text : `(${text})`;
+    }
+    case "conditional":
+      return stacked("(", branches(node, inner), ")", indent);
+    case "binary":
+      return stacked("(", operands(node, inner), ")", indent);
+    default:
+      return line ?? flat(node);
+  }
+}
+
+/** An object with entries always gets its own lines, except in a template. */
+function holdsObject(expression: Expression): boolean {
+  let found = false;
+  walk(expression, (node) => {
+    found ||= node.kind === "object" && node.entries.length > 0;
+    return !found && node.kind !== "template" && node.kind !== "reference";
+  });
+  return found;
+}
+
+function layoutCall(node: Call, indent: string): string {
+  const { name, args } = node;
+  const last = args.at(-1);
+  if (!last) return flat(node);
+  const ellipsis = node.expandFinal ? "..." : "";
+  const before = args.slice(0, -1);
+  if (["object", "tuple", "for"].includes(last.kind) && !before.some(holdsObject)) {
+    const head = `${name}(${before.map((argument) => `${flat(argument)}, `).join("")}`;
+    if (head.length <= WIDTH / 2) return `${head}${layout(last, indent)}${ellipsis})`;
+  }
+  const lines = args.map(
+    (argument, index) => layout(argument, indent + INDENT) + (index < before.length ? "," : ellipsis),
+  );
+  return stacked(`${name}(`, lines, ")", indent);
+}
+
+function layoutFor(node: ForExpression, indent: string): string {
+  const [head, result, ...filter] = forClauses(node, (part) => layout(part, indent + INDENT));
+  const together = !head.includes("\n") && (result.includes("\n") || head.length + result.length < WIDTH);
+  const lines = together ? [`${head} ${result}`, ...filter] : [head, result, ...filter];
+  return node.key ? stacked("{", lines, "}", indent) : stacked("[", lines, "]", indent);
+}
+
+function branches({ condition, whenTrue, whenFalse }: Conditional, indent: string): string[] {
+  const [test, first, second] = [asOperand(condition, 1), asOperand(whenTrue, 1), whenFalse];
+  return [layout(test, indent), `? ${layout(first, indent)}`, `: ${layout(second, indent)}`];
+}
+
+/** A line for each operand of a run of operators that bind equally. */
+function operands({ operator, left, right }: Binary, indent: string): string[] {
+  const level = PRECEDENCE[operator];
+  const continues = left.kind === "binary" && PRECEDENCE[left.operator] === level;
+  const lines = continues ? operands(left, indent) : [layout(asOperand(left, level), indent)];
+  lines.push(`${lines.pop()} ${operator}`, layout(asOperand(right, level + 1), indent));
+  return lines;
+}
