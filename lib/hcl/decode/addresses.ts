@@ -11,7 +11,8 @@ import type { Fields } from "./fields.js";
 export function unquoted(value: Expression, location: Place): Expression {
   const expression = value.kind === "string" ? parseExpression(value.value).expression : value;
   // Here `null` is a name like any other, and that of a provider.
-  if (expression.kind === "null") return { kind: "reference", root: "null", steps: [], location };
+  const [base, steps] = expression.kind === "access" ? [expression.base, expression.steps] : [expression, []];
+  if (base.kind === "null") return { kind: "reference", root: "null", steps, location };
   if (expression === value) return value;
   return expression.kind === "reference" ? { ...expression, location } : value;
 }

@@ -4,7 +4,7 @@ import { printExpression } from "../../model/print.js";
 import { attributeName } from "../../model/resolve.js";
 import type { RawBlock } from "../raw.js";
 import { dependsOn, toProviderReference } from "./addresses.js";
-import { fold } from "./constants.js";
+import { checkConstraints, fold, mayBePrimitive } from "./constants.js";
 import type { Decoder } from "./decoder.js";
 import { ESCAPE_BLOCK, Fields, shape } from "./fields.js";
 import { ONLY_ARGUMENTS, repetition } from "./meta.js";
@@ -31,15 +31,14 @@ export function decodeCall(decoder: Decoder, block: RawBlock, locals: ReadonlyMa
   const version = fields.value("version");
   const sourceText = source && earlyText(source.value, locals);
   const computed = [source, version].filter((each): each is Argument => each !== undefined && !isPlain(each.value));
-  const isFaulty = !source || source.value.kind === "invalid";
+  const isFaulty = !source || source.value.kind === "invalid" || !mayBePrimitive(decoder, source, "a string");
+  const versionText = version && earlyText(version.value, locals);
+  if (version && versionText !== undefined) checkConstraints(decoder, versionText, version.location);
   return {
     name,
     source: sourceText ?? (source ? printExpression(source.value) : ""),
     ...(sourceText === undefined && { sourceUnknown: isFaulty ? "faulty" : "computed" }),
-    version:
-      version && version.value.kind !== "null"
-        ? (earlyText(version.value, locals) ?? printExpression(version.value))
-        : undefined,
+    version: version && version.value.kind !== "null" ? (versionText ?? printExpression(version.value)) : undefined,
     computed: computed.length > 0 ? computed : undefined,
     ...repetition(fields, lifecycle),
     enabled: lifecycle && new Fields(decoder, lifecycle, LIFECYCLE).value("enabled"),

@@ -1,7 +1,10 @@
 import type { Argument } from "../../model/blocks.js";
 import type { Expression, Reference } from "../../model/expression.js";
+import type { Place } from "../../model/location.js";
 import { printExpression } from "../../model/print.js";
+import { quote } from "../../model/quote.js";
 import { walk } from "../../model/walk.js";
+import { areConstraints } from "../version.js";
 import type { Decoder } from "./decoder.js";
 
 type Primitive = string | boolean;
@@ -39,9 +42,26 @@ export function constantBool(decoder: Decoder, argument: Argument): boolean | un
 }
 
 function constantPrimitive(decoder: Decoder, argument: Argument, wanted: string): Primitive | undefined {
-  if (!isConstant(decoder, argument)) return undefined;
-  if (!["null", "tuple", "object", "for"].includes(argument.value.kind)) return fold(argument.value);
-  return decoder.fail("invalid-value", `${argument.name} must be ${wanted}`, argument.location);
+  return isConstant(decoder, argument) && mayBePrimitive(decoder, argument, wanted) ? fold(argument.value) : undefined;
+}
+
+export function mayBePrimitive(decoder: Decoder, { name, value, location }: Argument, wanted: string): boolean {
+  const refused = ["null", "tuple", "object", "for"].includes(value.kind);
+  if (refused) decoder.fail("invalid-value", `${name} must be ${wanted}`, location);
+  return !refused;
+}
+
+export function constantConstraints(decoder: Decoder, argument: Argument | undefined): string | undefined {
+  const text = argument && constantString(decoder, argument);
+  if (argument && text !== undefined) checkConstraints(decoder, text, argument.location);
+  return text;
+}
+
+export function checkConstraints(decoder: Decoder, text: string, location: Place): void {
+  if (areConstraints(text)) return;
+  decoder.fail("invalid-value", `${quote(text)} is not a version constraint`, location, {
+    help: 'write one or more conditions with commas between them, as in ">= 1.2, < 2.0" or "~> 1.2"',
+  });
 }
 
 /** The value of literals, templates and logic, a number as its digits. Anything else gives nothing. */

@@ -3,6 +3,7 @@ import type { Layout, RawArgument, RawBlock, RawBody, RawItem } from "../raw.js"
 import type { Decoder } from "./decoder.js";
 
 const NOT_OVERRIDABLE = new Set(["depends_on", "validation", "precondition", "postcondition"]);
+const EMPTY: RawBody = { items: () => [], argument: () => undefined };
 
 /** `base` as a block of an override file changes it. */
 export function overridden(decoder: Decoder, base: RawBlock, override: RawBlock): RawBlock {
@@ -27,7 +28,9 @@ class MergedBody implements RawBody {
     const added = this.override.body
       .items(layout, diagnostics)
       .filter((item) => this.mayOverride(item, layout, diagnostics))
-      .map((item) => (baseLifecycle && isLifecycle(item) ? overridden(this.decoder, baseLifecycle, item) : item));
+      .map((item) =>
+        isLifecycle(item) ? overridden(this.decoder, baseLifecycle ?? { ...item, body: EMPTY }, item) : item,
+      );
     const replaced = new Set(added.map(typeOf));
     return [...kept.filter((item) => !replaced.has(typeOf(item))), ...added];
   }

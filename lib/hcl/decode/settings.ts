@@ -4,7 +4,7 @@ import { didYouMean } from "../../model/near-match.js";
 import type { RawBlock } from "../raw.js";
 import { checkProviderName, entriesOf, toProviderReference } from "./addresses.js";
 import { decodeBody, decodeStatic } from "./body.js";
-import { constantString } from "./constants.js";
+import { constantConstraints, constantString } from "./constants.js";
 import type { Decoder } from "./decoder.js";
 import { Fields, type Item, NOTHING, shape, toArgument } from "./fields.js";
 import { ONLY_ARGUMENTS } from "./meta.js";
@@ -38,7 +38,7 @@ export function decodeSettings(
   for (const [index, block] of [...blocks, ...overrides].entries()) {
     const overriding = index >= blocks.length;
     const fields = new Fields(decoder, block, TERRAFORM, () => "unknown");
-    const version = fields.string("required_version");
+    const version = constantConstraints(decoder, fields.value("required_version", "literal"));
     if (version !== undefined) versions = overriding ? [version] : [...versions, version];
 
     for (const found of fields.blocks("required_providers")) {
@@ -95,7 +95,7 @@ function requirement(decoder: Decoder, argument: Argument): RequiredProvider {
   const { name, value, location, comments } = argument;
   checkProviderName(decoder, name, location);
   if (value.kind !== "object") {
-    return { name, version: constantString(decoder, argument), aliases: [], location, comments };
+    return { name, version: constantConstraints(decoder, argument), aliases: [], location, comments };
   }
   let source: string | undefined;
   let version: string | undefined;
@@ -104,7 +104,7 @@ function requirement(decoder: Decoder, argument: Argument): RequiredProvider {
     const key = entry.key.kind === "string" ? entry.key.value : "";
     const field = { name: key, value: entry.value, location: entry.location ?? location };
     if (key === "source") source = providerSource(decoder, field);
-    else if (key === "version") version = constantString(decoder, field);
+    else if (key === "version") version = constantConstraints(decoder, field);
     else if (key === "configuration_aliases") aliases = aliasesOf(decoder, name, field);
     else {
       const message = `a required provider takes only ${REQUIREMENT_KEYS.join(", ")}`;

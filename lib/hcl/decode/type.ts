@@ -50,9 +50,13 @@ function construct(decoder: Decoder, { name, args }: Call, location: Place): Typ
 function objectType(decoder: Decoder, { entries }: ObjectExpression, outer: Place): Type {
   const attributes = new Map<string, TypeAttribute>();
   for (const { key, value, location = outer } of entries) {
-    if (key.kind === "string" && isIdentifier(key.value)) {
-      attributes.set(key.value, attributeType(decoder, value, location));
-    } else decoder.fail("invalid-value", "a key of an object type must be a name without quotes", location);
+    if (key.kind !== "string" || !isIdentifier(key.value)) {
+      decoder.fail("invalid-value", "a key of an object type must be a name without quotes", location);
+    } else if (attributes.has(key.value)) {
+      decoder.fail("invalid-value", `the key ${key.value} is written twice`, location, {
+        help: "remove one of the two",
+      });
+    } else attributes.set(key.value, attributeType(decoder, value, location));
   }
   return { kind: "object", attributes };
 }

@@ -9,9 +9,9 @@ import type { UnlinkedCall } from "../decode/call.js";
 import { Decoder } from "../decode/decoder.js";
 import { reasonOf, statsOf } from "../read-source.js";
 import { startOfFile } from "../source.js";
+import { breaksConstraints } from "../version.js";
 import { configurationFiles, readFolder } from "./folder.js";
 import { type Installation, isLocalSource, isSameSource, manifestPath, readManifest } from "./installed.js";
-import { breaksConstraints } from "./version.js";
 
 export interface LoadOptions {
   readonly engine: Engine;
@@ -130,7 +130,7 @@ class Loader {
     const found = this.#manifest.get(path.join("."));
     const fault = found && statsOf(found.directory) ? mismatch(call, found) : "is not installed";
     if (fault === undefined) return found?.directory;
-    const isFolder = source !== "" && statsOf(join(caller, source))?.isDirectory();
+    const isFolder = !call.sourceUnknown && source !== "" && statsOf(join(caller, source))?.isDirectory();
     const help = isFolder ? `for the local folder, write "./${source}"` : `run \`${this.decoder.engine} get\``;
     const message = `module.${name} ${fault}, so nothing inside it is checked`;
     this.decoder.diagnostics.push(warning("module-not-installed", message, location, { help }));
