@@ -5,16 +5,7 @@ import { error } from "./model/diagnostic.js";
 import { BINDINGS_FORMAT } from "./model/stored-schema.js";
 import { SynthError } from "./model/synth-error.js";
 
-export type {
-  Blocks,
-  LabelledBlocks,
-  ListInput,
-  MapInput,
-  NoArguments,
-  ObjectInput,
-  OneBlock,
-  Optional,
-} from "./dsl/bindings/argument-types.js";
+export type * from "./dsl/bindings/argument-types.js";
 export type {
   Block,
   DataSourceClass,

@@ -4,6 +4,8 @@ import { argumentText, type Helpers, type Side, type TypeContext, valueText } fr
 
 export interface Interface {
   readonly name: string;
+  readonly shape: Shape;
+  readonly side: Side;
   readonly members: readonly Member[];
 }
 
@@ -41,9 +43,9 @@ export class NestedInterfaces {
     this.#helpers = helpers;
   }
 
-  /** The members of an interface that stands outside the namespace. */
-  membersOf(shape: Shape, side: Side): Member[] {
-    return this.#members(shape, side, [], `${this.#owner}.`);
+  /** The owner's own interface, which stands outside the namespace. */
+  root(shape: Shape, side: Side): Interface {
+    return { name: this.#owner + side, shape, side, members: this.#members(shape, side, [], `${this.#owner}.`) };
   }
 
   /** For the type of something called `name` that stands outside the namespace. */
@@ -55,7 +57,7 @@ export class NestedInterfaces {
   finish(): Namespace {
     const interfaces: Interface[] = [];
     for (const [{ shape, path, stem }, side] of this.#wanted) {
-      interfaces.push({ name: stem + side, members: this.#members(shape, side, path, "") });
+      interfaces.push({ name: stem + side, shape, side, members: this.#members(shape, side, path, "") });
     }
     return { name: this.#owner, interfaces };
   }

@@ -1,5 +1,6 @@
 import { compile } from "json-schema-to-typescript";
-import type { Member, Namespace } from "./interfaces.js";
+import type { Interface, Member, Namespace } from "./interfaces.js";
+import type { Shape } from "./shape.js";
 
 const MEMBER = /^(?:\/\*\*\n(?: \* .*\n)* \*\/\n)?[\w$"].*: .+$/gm;
 
@@ -7,22 +8,29 @@ const MEMBER = /^(?:\/\*\*\n(?: \* .*\n)* \*\/\n)?[\w$"].*: .+$/gm;
 export class InterfacePrinter {
   readonly #members = new Map<string, string>();
 
-  /** Each line starts with `indent`. */
+  /**
+   * For one scope of a declaration file. Each line starts with `indent`.
+   * An interface that repeats an earlier one extends it, which spares the compiler and keeps the name.
+   */
   async print(namespaces: readonly Namespace[], indent: string): Promise<string> {
-    await this.#compile(namespaces.flatMap(({ interfaces }) => interfaces.flatMap(({ members }) => members)));
-    let text = "";
-    for (const { name: namespace, interfaces } of namespaces) {
-      const outer = namespace === undefined ? indent : `${indent}\t`;
-      const inner = `\n${outer}\t`;
-      let own = "";
-      for (const { name, members } of interfaces) {
-        const body = members.map((member) => this.#members.get(keyOf(member))).join("");
-        own += `${outer}export interface ${name} {${body.replaceAll("\n", inner)}\n${outer}}\n`;
-      }
-      text +=
-        namespace === undefined || own === "" ? own : `${indent}export namespace ${namespace} {\n${own}${indent}}\n`;
-    }
-    return text;
+    const bases = findBases(namespaces);
+    const spelled = namespaces.flatMap(({ interfaces }) => interfaces.filter((declared) => !bases.has(declared)));
+    await this.#compile(spelled.flatMap(({ members }) => members));
+
+    const printInterface = (declared: Interface, outer: string): string => {
+      // Within a namespace of a declaration file, everything is exported unasked.
+      const head = `${outer || "export "}interface ${declared.name}`;
+      const base = bases.get(declared);
+      if (base !== undefined) return `${head} extends ${base} {}\n`;
+      const body = declared.members.map((member) => this.#members.get(keyOf(member))).join("");
+      return `${head} {${body.replaceAll("\n", `\n${outer}\t`)}\n${outer}}\n`;
+    };
+    const texts = namespaces.map(({ name, interfaces }) => {
+      if (name === undefined) return interfaces.map((declared) => printInterface(declared, indent)).join("");
+      const text = interfaces.map((declared) => printInterface(declared, `${indent}\t`)).join("");
+      return text && `${indent}export namespace ${name} {\n${text}${indent}}\n`;
+    });
+    return texts.join("");
   }
 
   /** An object has one property of a name, so the nth member of each name goes into the nth object. */
@@ -41,6 +49,21 @@ export class InterfacePrinter {
       for (const [member, text] of await compileObject(object)) this.#members.set(keyOf(member), `\n${text}`);
     }
   }
+}
+
+/** The name of the earlier interface that each repeats. A single member is cheaper than `extends`. */
+function findBases(namespaces: readonly Namespace[]): Map<Interface, string> {
+  const first = { Args: new Map<Shape, string>(), Attrs: new Map<Shape, string>() };
+  const bases = new Map<Interface, string>();
+  for (const { name: namespace, interfaces } of namespaces) {
+    for (const declared of namespace === undefined ? [] : interfaces) {
+      const { name, shape, side, members } = declared;
+      const base = first[side].get(shape);
+      if (base === undefined) first[side].set(shape, `${namespace}.${name}`);
+      else if (members.length > 1) bases.set(declared, base);
+    }
+  }
+  return bases;
 }
 
 async function compileObject(members: ReadonlyMap<string, Member>): Promise<[Member, string][]> {

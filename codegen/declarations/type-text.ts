@@ -5,6 +5,7 @@ export type Side = "Args" | "Attrs";
 
 /** What generated declarations import from `tfsynth/bindings`. */
 export type Helper =
+  | "AtMostOneBlock"
   | "Block"
   | "Blocks"
   | "DataSourceClass"
@@ -16,6 +17,10 @@ export type Helper =
   | "ObjectInput"
   | "OneBlock"
   | "Optional"
+  | "OptionalBlocks"
+  | "OptionalBoolean"
+  | "OptionalNumber"
+  | "OptionalString"
   | "Provider"
   | "ProviderClass"
   | "Ref"
@@ -51,6 +56,17 @@ export interface TypeContext {
 
 const PRIMITIVES = { string: "string", number: "number", bool: "boolean", any: "unknown" } as const;
 
+const OPTIONAL_PRIMITIVES: Partial<Record<FieldType["kind"], Helper>> = {
+  string: "OptionalString",
+  number: "OptionalNumber",
+  bool: "OptionalBoolean",
+};
+
+const BLOCK_HELPERS = {
+  one: { required: "OneBlock", optional: "AtMostOneBlock" },
+  many: { required: "Blocks", optional: "OptionalBlocks" },
+} as const;
+
 /** The plain value that is read. */
 export function valueText(type: FieldType, context: TypeContext): string {
   switch (type.kind) {
@@ -75,12 +91,14 @@ export function argumentText(field: Pick<Field, "type" | "argument" | "block">, 
   const { helpers } = context;
   const optional = field.argument === "optional";
   if (type.kind === "any") return "unknown";
+  const shorthand = optional ? OPTIONAL_PRIMITIVES[type.kind] : undefined;
+  if (shorthand) return helpers.name(shorthand);
 
   const inner = writtenObjects("element" in type ? type.element : type, context);
   if (inner === undefined) return `${helpers.name(optional ? "Optional" : "Input")}<${valueText(type, context)}>`;
   if (block) {
-    const helper = type.kind === "map" ? "LabelledBlocks" : block === "one" ? "OneBlock" : "Blocks";
-    return `${helpers.name(helper)}<${inner}>${optional ? " | null | undefined" : ""}`;
+    const helper = type.kind === "map" ? "LabelledBlocks" : BLOCK_HELPERS[block][optional ? "optional" : "required"];
+    return `${helpers.name(helper)}<${inner}>`;
   }
   return `${helpers.name(collectionHelper(type))}<${inner}${optional ? ", null> | undefined" : ">"}`;
 }

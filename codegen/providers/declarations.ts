@@ -76,7 +76,7 @@ export async function printDeclarations(provider: ProviderJson, catalogue: Catal
 function providerPart({ provider }: ProviderJson, shapes: Shapes, helpers: Helpers): Part {
   const body = provider?.block ?? {};
   const nested = new NestedInterfaces(PROVIDER_CLASS, helpers);
-  const { aliases, interfaces } = argumentsOf(PROVIDER_CLASS, shapes.ofBody(body), nested, helpers);
+  const { aliases, interfaces } = argumentsOf(shapes.ofBody(body), nested, helpers);
   const type = `${helpers.name("ProviderClass")}<${PROVIDER_CLASS}Args>`;
   return {
     statements: [
@@ -91,8 +91,8 @@ function providerPart({ provider }: ProviderJson, shapes: Shapes, helpers: Helpe
 function classPart({ type, className, body }: Entry, mode: ResourceMode, shapes: Shapes, helpers: Helpers): Part {
   const shape = shapes.ofBody(mode === "managed" ? withComputedId(body) : body);
   const nested = new NestedInterfaces(className, helpers);
-  const { aliases, interfaces } = argumentsOf(className, shape, nested, helpers);
-  interfaces.push({ name: `${className}Attrs`, members: nested.membersOf(shape, "Attrs") });
+  const { aliases, interfaces } = argumentsOf(shape, nested, helpers);
+  interfaces.push(nested.root(shape, "Attrs"));
   const helper = helpers.name(mode === "managed" ? "ResourceClass" : "DataSourceClass");
   return {
     statements: [
@@ -117,16 +117,14 @@ function functionsPart({ functions }: ProviderJson, shapes: Shapes, helpers: Hel
 }
 
 function argumentsOf(
-  className: string,
   shape: Shape,
   nested: NestedInterfaces,
   helpers: Helpers,
 ): { aliases: StatementStructures[]; interfaces: Interface[] } {
-  const name = `${className}Args`;
-  const members = nested.membersOf(shape, "Args");
-  return members.length === 0
-    ? { aliases: [alias(name, helpers.name("NoArguments"))], interfaces: [] }
-    : { aliases: [], interfaces: [{ name, members }] };
+  const args = nested.root(shape, "Args");
+  return args.members.length === 0
+    ? { aliases: [alias(args.name, helpers.name("NoArguments"))], interfaces: [] }
+    : { aliases: [], interfaces: [args] };
 }
 
 /** The older plugin SDK adds an `id` that looks optional and has no description, and then refuses a value for it. */

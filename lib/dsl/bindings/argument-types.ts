@@ -3,6 +3,17 @@ import type { Expr, Input, SetOf } from "../value-types.js";
 /** An argument that may be left out. Null leaves it unset too. */
 export type Optional<T> = Input<T | null> | undefined;
 
+// A name without type arguments takes the compiler half the memory, and aws has tens of thousands of these.
+
+/** A string or a reference to one. It may be left out, or null. */
+export type OptionalString = Optional<string>;
+
+/** A number or a reference to one. It may be left out, or null. */
+export type OptionalNumber = Optional<number>;
+
+/** A boolean or a reference to one. It may be left out, or null. */
+export type OptionalBoolean = Optional<boolean>;
+
 /** What an empty block takes. An interface without members would take anything. */
 export interface NoArguments {
   readonly [name: string]: never;
@@ -32,9 +43,18 @@ export type MapInput<Args, Unset = never> =
 export type Blocks<Args> =
   readonly (Args | Expr<Plain<Args> | null> | null | undefined)[] | Expr<readonly (Plain<Args> | null)[] | null>;
 
-/** A nested block of which there is at most one: an object, or whatever `Blocks` takes. */
+/** A nested block that is written once: an object, or whatever `Blocks` takes. */
 export type OneBlock<Args> = Args | Expr<Plain<Args> | readonly (Plain<Args> | null)[] | null> | Blocks<Args>;
+
+/** `Blocks`, which may be left out. */
+export type OptionalBlocks<Args> = Blocks<Args> | null | undefined;
+
+/** `OneBlock`, which may be left out. */
+export type AtMostOneBlock<Args> = OneBlock<Args> | null | undefined;
 
 /** Nested blocks by their labels. */
 export type LabelledBlocks<Args> =
-  { readonly [label: string]: Args | null | undefined } | Expr<{ readonly [label: string]: Plain<Args> } | null>;
+  | { readonly [label: string]: Args | null | undefined }
+  | Expr<{ readonly [label: string]: Plain<Args> } | null>
+  | null
+  | undefined;
