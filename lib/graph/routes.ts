@@ -1,10 +1,7 @@
 import { type Digraph, item } from "./digraph.js";
 
-/**
- * The very shortest cycle takes a search from every node, which is quadratic where all cycles are long. After this many
- * steps for each edge, we settle for the shortest so far.
- */
-const MOST_STEPS_PER_EDGE = 500;
+/** The very shortest cycle takes a search from every node. After this many steps we settle for the shortest so far. */
+const MOST_STEPS = 10_000_000;
 
 /** The edges of a shortest path of at least one edge, so that `from` and `to` may be the same node. */
 export function shortestRoute(digraph: Digraph, from: number, to: number): number[] | undefined {
@@ -14,11 +11,14 @@ export function shortestRoute(digraph: Digraph, from: number, to: number): numbe
 /** The edges of a shortest cycle in a strongly connected graph, starting at its lowest node. */
 export function shortestCycle(digraph: Digraph): number[] {
   const search = new Search(digraph);
-  const edges = digraph.targets.length;
   let best = search.route(0, 0, 0, Number.POSITIVE_INFINITY) as number[];
-  if (edges === digraph.size) return best;
-  for (let node = 1; node < digraph.size && best.length > 2 && search.steps < MOST_STEPS_PER_EDGE * edges; node++) {
-    best = search.route(node, node, node, best.length - 1) ?? best;
+  if (digraph.targets.length === digraph.size) return best;
+  // Short searches are cheap, so they come first. `ruledOut` is a length up to which there is no cycle.
+  for (let ruledOut = 1; best.length > ruledOut + 1; ruledOut *= 2) {
+    for (let node = 1; node < digraph.size && best.length > ruledOut + 1; node++) {
+      if (search.steps > MOST_STEPS) return best;
+      best = search.route(node, node, node, Math.min(2 * ruledOut, best.length - 1)) ?? best;
+    }
   }
   return best;
 }

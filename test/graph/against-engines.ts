@@ -8,6 +8,8 @@ import { analyze, differences, differencesFromDot, idFromEngine } from "./suppor
 
 export interface Comparison {
   readonly cyclic: number;
+  /** Those of the cyclic ones for which the engine prints no graph. */
+  readonly stoppedAtInit: number;
   readonly disagreements: readonly string[];
 }
 
@@ -17,7 +19,8 @@ export interface Comparison {
  */
 export function compareWithEngine(engine: EngineName, configurations: readonly Configuration[]): Comparison {
   const directory = tempDirectory(Object.assign({}, ...configurations.map(toHcl)));
-  runEngine(engine, directory, "init");
+  const { status, stderr } = tryEngine(engine, directory, "init");
+  if (status !== 0) return compareAfterFailedInit(engine, configurations, stderr);
   const theirCycles = errorsOf(engine, directory).flatMap(membersOfCycle);
   const disagreements: string[] = [];
 
@@ -45,7 +48,25 @@ export function compareWithEngine(engine: EngineName, configurations: readonly C
     rmSync(join(directory, `${prefix}main.tf`));
   }
   disagreements.push(...errorsOf(engine, directory).map((text) => `${engine} refuses the acyclic ones: ${text}`));
-  return { cyclic, disagreements };
+  return { cyclic, stoppedAtInit: 0, disagreements };
+}
+
+/** Terraform finds a cycle among locals and variables at `init`, and then does nothing else with that folder. */
+function compareAfterFailedInit(engine: EngineName, all: readonly Configuration[], stderr: string): Comparison {
+  const [members] = membersOfCycle(/Cycle: .*/.exec(stderr)?.[0] ?? "");
+  const culprit = all.find(({ prefix }) => members?.includes(`.${prefix}`));
+  if (!culprit) throw new Error(`${engine} init failed: ${stderr}`);
+  const ours = findCycles(analyze(tempDirectory(toHcl(culprit)), engine).graph);
+  const agrees = ours.some((cycle) => members.split(", ").every((id) => cycle.members.includes(id)));
+  const { cyclic, stoppedAtInit, disagreements } = compareWithEngine(
+    engine,
+    all.filter((other) => other !== culprit),
+  );
+  return {
+    cyclic: cyclic + 1,
+    stoppedAtInit: stoppedAtInit + 1,
+    disagreements: agrees ? disagreements : [...disagreements, `seed ${culprit.seed}: we miss the cycle of ${members}`],
+  };
 }
 
 function errorsOf(engine: EngineName, directory: string): string[] {

@@ -20,13 +20,15 @@ engineTest(test, `${CONFIGURATIONS} random configurations get the engine's verdi
       seeds.map((seed) => generateConfiguration(seed)),
     ),
   );
-  const cyclic = comparisons.reduce((sum, comparison) => sum + comparison.cyclic, 0);
+  const total = (key: "cyclic" | "stoppedAtInit") => comparisons.reduce((sum, comparison) => sum + comparison[key], 0);
+  const cyclic = total("cyclic");
   assert.equal(
     comparisons.flatMap(({ disagreements }) => disagreements.slice(0, 5)),
     [],
   );
   assert.ok(cyclic > CONFIGURATIONS / 4 && cyclic < (CONFIGURATIONS * 3) / 4, `${cyclic} are cyclic`);
-  if (process.env.TFSYNTH_RANDOM_GRAPHS) console.log(`${engine}: ${cyclic} of ${CONFIGURATIONS} are cyclic`);
+  if (process.env.TFSYNTH_RANDOM_GRAPHS)
+    console.log(`${engine}: ${cyclic} of ${CONFIGURATIONS} are cyclic, ${total("stoppedAtInit")} already at init`);
 });
 
 engineTest(test, "configurations that are made to apply get no error, and apply", (engine) => {

@@ -1,10 +1,15 @@
+import { readFileSync } from "node:fs";
+import { join, relative } from "node:path";
 import { cycleChecks } from "../../lib/checks/cycles/index.js";
 import { runChecks } from "../../lib/checks/index.js";
+import type { FormatOptions } from "../../lib/emit/graph-formats/describe.js";
+import { formatGraph } from "../../lib/emit/graph-formats/index.js";
+import type { GraphFormat } from "../../lib/emit/graph-formats/names.js";
 import { buildGraph, type GraphData } from "../../lib/graph/index.js";
 import { diskFiles, loadConfiguration } from "../../lib/hcl/index.js";
 import type { Diagnostic } from "../../lib/model/diagnostic.js";
 import type { Engine, Module } from "../../lib/model/module.js";
-import { tempDirectory } from "../support/files.js";
+import { repositoryRoot, tempDirectory } from "../support/files.js";
 
 /** Reads a folder and builds its graph. `diagnostics` are those of the reader and of every check. */
 export function analyze(directory: string, engine: Engine = "terraform") {
@@ -88,3 +93,24 @@ export function differences(ours: ReadonlySet<string>, theirs: ReadonlySet<strin
     ...[...theirs].filter((each) => !ours.has(each)).map((each) => `missing: ${each}`),
   ];
 }
+
+/** A folder's graph in one of the formats, as `synth graph` would give it when run in that folder. */
+export function drawn(directory: string, format: GraphFormat, title = "sites"): string {
+  const { module } = loadConfiguration(directory, { engine: "terraform" });
+  return formatGraph(buildGraph(module, "terraform"), format, formatOptions(directory, title));
+}
+
+export function formatOptions(directory: string, title: string): FormatOptions {
+  const lines = new Map<string, string[]>();
+  return {
+    title,
+    locate: ({ file, line, column }) => ({ file: relative(directory, file), line, column }),
+    lineAt({ file, line }) {
+      if (!lines.has(file)) lines.set(file, readFileSync(file, "utf8").split("\n"));
+      return lines.get(file)?.[line - 1];
+    },
+  };
+}
+
+/** Two repeated modules that read each other by `each.key`. */
+export const SITES = join(repositoryRoot, "test", "fixtures", "graph", "sites");

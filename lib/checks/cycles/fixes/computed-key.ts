@@ -8,12 +8,13 @@ import { sampleKeys } from "./keys.js";
 import { spellingOf } from "./spelling.js";
 import { type Fix, type Hop, outputNode, type Problem, tryEdit, worthTrying } from "./trial.js";
 
-/** `module.m[key].output`, where the key is computed. */
+/** A read of one output that is whole all the same: `module.m[computed].out`, `module.m[*].out` or `module.m["out"]`. */
 interface KeyedRead {
   readonly hop: Hop;
   readonly link: Link;
   readonly call: ModuleCall;
-  readonly key: Expression;
+  /** Set if it is computed. */
+  readonly key: Expression | undefined;
   readonly output: Output;
 }
 
@@ -33,10 +34,12 @@ function keyedRead(hop: Hop, link: Link): KeyedRead | undefined {
   const target = resolveReference(link.layout.module, link.reference);
   if (target.kind !== "module" || link.site.role === "depends_on") return undefined;
   const { call, rest } = target;
-  const [index, name] = rest;
-  if (index?.kind !== "index" || literalIndex(index) || !call.module || !(call.count || call.forEach)) return undefined;
-  const output = namesIn(call.module).outputs.get(literalKey(name) ?? "");
-  return output && { hop, link, call, key: index.key, output };
+  const [first, second] = rest;
+  const repeated = call.count ?? call.forEach;
+  const key = first?.kind === "index" && !literalIndex(first) ? first.key : undefined;
+  if (!call.module || (repeated && !key && !(call.count && first?.kind === "splat"))) return undefined;
+  const output = namesIn(call.module).outputs.get(literalKey(repeated ? second : first) ?? "");
+  return output && { hop, link, call, key, output };
 }
 
 function narrow(problem: Problem, reads: readonly KeyedRead[]): Fix | undefined {
@@ -45,7 +48,8 @@ function narrow(problem: Problem, reads: readonly KeyedRead[]): Fix | undefined 
   // A literal key replaces the computed one, and with it whatever that reads. A table still needs it.
   const inDroppedKeys = new Set<Reference>();
   for (const { link, call, key } of reads) {
-    if (sampleKeys(link.layout.module, call).total === 1) forEachReference(key, (found) => inDroppedKeys.add(found));
+    if (key && sampleKeys(link.layout.module, call).total === 1)
+      forEachReference(key, (found) => inDroppedKeys.add(found));
   }
 
   const { complete, inOneCycle } = tryEdit(problem, (link, { from }) => {
@@ -66,9 +70,11 @@ function narrow(problem: Problem, reads: readonly KeyedRead[]): Fix | undefined 
 function howToRead({ link, call, key, output }: KeyedRead): string {
   const { module } = link.layout;
   const spelling = spellingOf(module);
+  if (!call.count && !call.forEach) return `by its name, as in ${spelling.read(call, undefined, output.name)}`;
   const { keys, total } = sampleKeys(module, call);
   const literal = `with a literal key, as in ${spelling.read(call, keys[0], output.name)}`;
   if (total === undefined) return `${literal}, or from a table of such reads`;
-  if (total === 1) return literal;
-  return `from a table with literal keys, as in ${spelling.table(call, keys, total > keys.length, output.name, key)}`;
+  if (total === 1 && key) return literal;
+  const table = spelling.table(call, keys, total > keys.length, output.name);
+  return `from a table with literal keys, as in ${key ? spelling.lookUp(table, key) : table}`;
 }

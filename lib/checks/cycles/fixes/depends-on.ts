@@ -1,8 +1,9 @@
-import { subjectOf } from "../../../graph/causes.js";
 import { edgesFrom } from "../../../graph/digraph.js";
 import type { Graph } from "../../../graph/index.js";
 import type { Link } from "../../../graph/links.js";
 import type { ModuleCall, Output } from "../../../model/blocks.js";
+import { printExpression } from "../../../model/print.js";
+import { listOf } from "../wording.js";
 import { sampleKeys } from "./keys.js";
 import { spellingOf } from "./spelling.js";
 import { type Fix, type Hop, type Outcome, outputNode, type Problem, tryEdit, worthTrying } from "./trial.js";
@@ -50,8 +51,7 @@ function readsSomething(graph: Graph, node: number): boolean {
 }
 
 function drop(problem: Problem, hop: Hop): Fix {
-  const { graph } = problem;
-  const entry = subjectOf(graph, graph.slotOf(hop.to).kind === "validation" ? hop.to - 1 : hop.to);
+  const entry = listOf([...new Set(hop.links.map(({ reference }) => printExpression(reference)))]);
   const { dependsOn } = spellingOf(hop.links[0].layout.module);
   const { complete } = tryInstead(problem, hop, () => []);
   return { advice: `in step ${hop.step}, remove ${entry} from ${dependsOn}`, complete };

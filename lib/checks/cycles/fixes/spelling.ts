@@ -11,8 +11,9 @@ export interface Spelling {
   readonly dependsOn: string;
   readonly local: string;
   read(call: ModuleCall, key: Key | undefined, output: string): string;
-  /** Picks the entry for `key` from a table of narrow reads. `more` says that the list of keys goes on. */
-  table(call: ModuleCall, keys: readonly Key[], more: boolean, output: string, key: Expression): string;
+  /** A list or map of narrow reads. `more` says that the keys go on. */
+  table(call: ModuleCall, keys: readonly Key[], more: boolean, output: string): string;
+  lookUp(table: string, key: Expression): string;
 }
 
 export function spellingOf({ language }: Module): Spelling {
@@ -30,10 +31,11 @@ const HCL: Spelling = {
       steps: [attribute(call.name), ...index, attribute(output)],
     });
   },
-  table(call, keys, more, output, key) {
+  table(call, keys, more, output) {
     const label = (each: Key): string => `${printExpression(literal(each))} = `;
-    return `${collection(keys, more, label, (each) => HCL.read(call, each, output))}[${printExpression(key)}]`;
+    return collection(keys, more, label, (each) => HCL.read(call, each, output));
   },
+  lookUp: (table, key) => `${table}[${printExpression(key)}]`,
 };
 
 const TYPESCRIPT: Spelling = {
@@ -46,13 +48,11 @@ const TYPESCRIPT: Spelling = {
     const plain = /^[A-Za-z_]\w*$/.test(output) && output !== "node" && output !== "with";
     return plain ? `${instance}.${output}` : `at(${instance}, ${JSON.stringify(output)})`;
   },
-  table(call, keys, more, output, key) {
-    const table = collection(
-      keys,
-      more,
-      (each) => `${JSON.stringify(each)}: `,
-      (each) => TYPESCRIPT.read(call, each, output),
-    );
+  table(call, keys, more, output) {
+    const label = (each: Key): string => `${JSON.stringify(each)}: `;
+    return collection(keys, more, label, (each) => TYPESCRIPT.read(call, each, output));
+  },
+  lookUp(table, key) {
     const text = printExpression(key);
     return `at(${table}, ${text === "count.index" ? "index" : /^each(\.\w+)+$/.test(text) ? text : "key"})`;
   },
