@@ -8,7 +8,7 @@ import { Run, type Stage } from "./configuration/run.js";
 import { type Observation, observe } from "./observe.js";
 import { absentKey } from "./rules/absent-key.js";
 import { ephemeralValue } from "./rules/ephemeral.js";
-import { unreadableFile } from "./rules/files.js";
+import { impatientFileSource, unreadableFile } from "./rules/files.js";
 import { invalidRepetition } from "./rules/repetition.js";
 import type { Finding, Rule } from "./rules/rule.js";
 import { sensitiveKey, sensitiveOutput } from "./rules/sensitive.js";
@@ -24,6 +24,7 @@ const RULES: readonly Rule[] = [
   ephemeralValue,
   absentKey,
   unreadableFile,
+  impatientFileSource,
   templateVariables,
 ];
 

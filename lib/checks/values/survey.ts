@@ -3,6 +3,7 @@ import type { Expression } from "../../model/expression.js";
 import { distinctModules, type Module } from "../../model/module.js";
 import { attributeName } from "../../model/resolve.js";
 import { walk } from "../../model/walk.js";
+import { isFileSourcePath } from "./configuration/providers.js";
 import { readsFile } from "./evaluate/calls.js";
 
 /** A declaration and those of its expressions that a rule could object to. */
@@ -59,6 +60,7 @@ function suspectsIn(module: Module, isRoot: boolean, anyEphemeral: boolean): Sus
       indexed = false;
       notable =
         role === "count" || role === "for_each" || holder.kind === "import" || (isRoot && holder.kind === "output");
+      notable ||= isFileSourcePath(holder, site);
       if (!notable && value.kind !== "string") walk(value, look);
       if (!notable && !indexed) return;
       sites ??= [];

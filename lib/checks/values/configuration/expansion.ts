@@ -14,7 +14,7 @@ import { asNumber, asString, kindOf, lengthOf } from "../estimate/inspect.js";
 import { anyElement, entriesOf } from "../estimate/parts.js";
 import { MAYBE_UNKNOWN } from "../estimate/traits.js";
 import type { Frame } from "../evaluate/frame.js";
-import { all } from "../evaluate/strict-functions.js";
+import { all } from "../evaluate/functions/follower.js";
 
 /** The instances of a resource or a module call. */
 export interface Expansion {

@@ -1,3 +1,4 @@
+import type { Holder } from "../../../graph/index.js";
 import type { Resource } from "../../../model/blocks.js";
 import type { AttributeSchema } from "../../../model/schema.js";
 
@@ -9,6 +10,16 @@ export const WRITTEN_PATH: ReadonlyMap<string, string> = new Map([
   ["local_sensitive_file", "filename"],
   ["archive_file", "output_path"],
 ]);
+
+/** Whether the argument is the path that a `local_file` data source reads. */
+export function isFileSourcePath({ kind, declaration }: Holder, { name }: { readonly name: string }): boolean {
+  return (
+    name === "filename" &&
+    kind === "resource" &&
+    declaration.mode === "data" &&
+    WRITTEN_PATH.get(declaration.type) === name
+  );
+}
 
 /** Attributes that we take as assigned at creation even without a schema. */
 export const ASSIGNED_NAMES: readonly string[] = ["id", "arn"];

@@ -84,7 +84,9 @@ export function unknown(why: Trail, type: Type = ANY, refinement: Refinement = "
 }
 
 export function opaque(type: Type = ANY, own: Traits = PLAIN, inside: Traits = PLAIN): Estimate {
-  return { shape: { kind: "opaque", type }, own, deep: addTraits(own, inside), size: 1, depth: 0 };
+  // An unknown value has no parts to carry marks.
+  const deep = addTraits(own, own.maybeUnknown ? presumed(inside) : inside);
+  return { shape: { kind: "opaque", type }, own, deep, size: 1, depth: 0 };
 }
 
 /** A value about which nothing at all can be assumed. */

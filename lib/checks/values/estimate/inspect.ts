@@ -52,7 +52,10 @@ export function typeOf(value: Estimate): Type {
   if ("type" in shape) return shape.type;
   if (shape.kind === "constant") return primitiveType(shape.value);
   if (shape.kind === "tuple") return { kind: "tuple", elements: shape.items.map(typeOf) };
-  if (shape.kind !== "object") return { kind: shape.kind, element: ANY };
+  if (shape.kind !== "object") {
+    const [first] = "items" in shape ? shape.items : shape.entries.values();
+    return { kind: shape.kind, element: first && kindOf(first) === "string" ? STRING : ANY };
+  }
   const attributes = new Map([...shape.entries].map(([name, entry]) => [name, { type: typeOf(entry) }]));
   return { kind: "object", attributes };
 }

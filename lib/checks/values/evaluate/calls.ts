@@ -1,14 +1,20 @@
 import type { Call, Expression } from "../../../model/expression.js";
 import { ANY, BOOL, STRING } from "../../../model/type.js";
 import { ANYTHING, blur, constant, type Estimate, opaque, unknown, withMarks } from "../estimate/estimate.js";
+import { kindOf } from "../estimate/inspect.js";
 import { join } from "../estimate/join.js";
 import { anyElement, itemsOf, partOf } from "../estimate/parts.js";
 import { hop } from "../estimate/trail.js";
 import { doubted, MAYBE_UNKNOWN, sensitiveBecause, type Traits } from "../estimate/traits.js";
-import { COLLECTION_FUNCTIONS } from "./collection-functions.js";
 import type { Frame } from "./frame.js";
-import { callStrict } from "./strict-functions.js";
+import { CONVERSIONS } from "./functions/conversions.js";
+import { LIST_FUNCTIONS } from "./functions/lists.js";
+import { MAP_FUNCTIONS } from "./functions/maps.js";
+import { SET_FUNCTIONS } from "./functions/sets.js";
+import { callStrict } from "./functions/strict.js";
 
+/** The functions that can give a known result from a partly unknown value, or leave marks where they are. */
+const FOLLOWERS = new Map(Object.entries({ ...LIST_FUNCTIONS, ...MAP_FUNCTIONS, ...SET_FUNCTIONS, ...CONVERSIONS }));
 const FILE_FUNCTION = /^(templatefile|file(base64)?(md5|sha1|sha256|sha512)?)$/;
 
 /** Whether the function fails if its first argument is not the path of a file. */
@@ -29,10 +35,16 @@ export function callFunction(call: Call, frame: Frame): Estimate {
   if (!args) return callWithUnlistedArguments(name, written, frame);
   if (readsFile(call)) frame.record({ kind: "file-read", call, args });
 
-  const result =
-    specialCall(name, call, args) ?? COLLECTION_FUNCTIONS.get(name)?.(args, frame) ?? callStrict(name, args, frame);
-  if ("type" in result.shape && name !== "sensitive") frame.risk();
+  const result = specialCall(name, call, args) ?? FOLLOWERS.get(name)?.(args, frame) ?? callStrict(name, args, frame);
+  if ("type" in result.shape && !cannotFail(name, args)) frame.risk();
   return result;
+}
+
+function cannotFail(name: string, [first]: readonly Estimate[]): boolean {
+  if (name === "sensitive") return true;
+  const kind = first ? kindOf(first) : "any";
+  if (kind === "list" || kind === "set") return ["length", "tolist", "toset"].includes(name);
+  return kind === "map" && (name === "length" || name === "tomap");
 }
 
 function specialCall(name: string, { location }: Call, [first]: readonly Estimate[]): Estimate | undefined {
@@ -42,7 +54,7 @@ function specialCall(name: string, { location }: Call, [first]: readonly Estimat
     case "nonsensitive":
       return first && withoutSensitivity(first);
     case "issensitive":
-      return opaque(BOOL, first?.own.maybeUnknown ? MAYBE_UNKNOWN : undefined, undefined);
+      return opaque(BOOL, first?.own.maybeUnknown ? MAYBE_UNKNOWN : undefined);
     case "timestamp":
     case "uuid":
       return unknown(

@@ -28,7 +28,7 @@ export function conditional({ condition, whenTrue, whenFalse }: Conditional, fra
 function decided(test: Estimate, [taken, other]: [Branch, Branch], frame: Frame): Estimate {
   frame.adopt(taken.frame, !test.own.maybeUnknown);
   if (!isNull(other.value) && kindOf(other.value) !== kindOf(taken.value)) frame.risk();
-  const value = suited(taken.value, other.value);
+  const value = frame.afford(taken.value.size) ? suited(taken.value, other.value) : blur([taken.value]);
   const { outcome } = other.frame.effects;
   const { own } = other.value;
   // Whether the other branch is known makes no difference.
@@ -45,7 +45,7 @@ function undecided(test: Estimate, yes: Branch, no: Branch, frame: Frame): Estim
   const [a, b] = [yes.value, no.value];
   const marks = addTraits(marksIfEvaluated(yes), marksIfEvaluated(no));
   if (test.own.unknown) return withMarks(unknownChoice(test.own.unknown, yes, no), marks);
-  if (!frame.afford(Math.min(a.size, b.size))) return blur([a, b]);
+  if (!frame.afford(a.size + b.size)) return blur([a, b]);
   const joined = join(suited(a, b), suited(b, a));
   const { shape } = joined;
   return withMarks(
@@ -62,7 +62,7 @@ function unknownChoice(why: Trail, yes: Branch, no: Branch): Estimate {
     measure(a) !== undefined && measure(b) !== undefined && measure(a) !== measure(b);
   const stays = (value: Estimate): boolean =>
     value.shape.kind === "unknown" ||
-    (value.shape.kind === "object" && !value.loose) ||
+    (value.shape.kind === "object" && !value.loose && lengthOf(value) !== 0) ||
     (value.shape.kind === "constant" && ["string", "bool"].includes(kindOf(value)));
   const open = stays(a) || stays(b) || distinct(asNumber) || distinct(lengthOf);
   if (!open) return blur([a, b], type);
@@ -79,6 +79,7 @@ function suited(value: Estimate, other: Estimate): Estimate {
   const [kind, otherKind] = [kindOf(value), kindOf(other)];
   if (isNull(other) && isNull(value)) return value;
   if (kind === "string" || (isPrimitive(kind) && kind === otherKind)) return value;
+  if (kind === "set" && other.shape.kind === "tuple" && lengthOf(other) === 0 && !other.loose) return value;
   // A conversion can turn a sequence into a set or back, and an unknown tuple into a list of known length.
   const reshaped = (kind === "set" || otherKind === "set") && kind !== otherKind && lengthOf(value) !== 0;
   if (reshaped || (value.own.unknown && kind !== otherKind && (kind === "tuple" || kind === "object"))) {

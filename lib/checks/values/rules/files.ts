@@ -1,11 +1,16 @@
 import { isAbsolute, relative, resolve } from "node:path";
+import { forEachSite, type Holder } from "../../../graph/index.js";
 import { printExpression } from "../../../model/print.js";
+import { resolveReference } from "../../../model/resolve.js";
+import { forEachReference } from "../../../model/walk.js";
+import type { ModuleInstance } from "../configuration/module-instance.js";
+import { isFileSourcePath } from "../configuration/providers.js";
 import type { Estimate, Source } from "../estimate/estimate.js";
 import { asString } from "../estimate/inspect.js";
 import { functionName } from "../evaluate/calls.js";
 import type { FileRead } from "../evaluate/frame.js";
 import type { Observation } from "../observe.js";
-import { type Finding, type Rule, worded } from "./rule.js";
+import { type Finding, holderName, type Rule, worded } from "./rule.js";
 import { writerOf } from "./written-files.js";
 
 /** The engine reads a file as soon as it knows the path, whatever the reader depends on. */
@@ -27,6 +32,36 @@ export const unreadableFile: Rule = (seen, found, { files }) => {
     else if (missing && seen.sure) found(missingFile(seen, read, path));
   }
 };
+
+/** The data source waits for the writer only if it depends on it: a path that comes by a local or an output is not enough. */
+export const impatientFileSource: Rule = (seen, found, { files }) => {
+  const { instance, holder, site, value } = seen;
+  if (instance.run.stage === "validate" || holder.kind !== "resource" || !isFileSourcePath(holder, site)) return;
+  const path = absolutePath(seen, value);
+  const writer = value.writer ?? (path === undefined ? undefined : writerOf(path, instance));
+  if (!writer || value.own.maybeUnknown || mayWait(holder, instance)) return;
+  if (path !== undefined && writerOf(path, instance)?.whilePlanning) return;
+  found({
+    code: "file-not-yet-written",
+    message: `${holderName(seen)} is read while planning, but ${writer.address} writes its file only at apply`,
+    location: site.location,
+    notes: [{ message: `${writer.address} writes it`, location: writer.location }],
+    help: `add the writer, or the module output that gives the path, to its ${worded(seen, { typescript: "dependsOn", hcl: "depends_on" })}`,
+    certain: seen.sure && path !== undefined && !files.exists(path),
+  });
+};
+
+function mayWait(holder: Holder, instance: ModuleInstance): boolean {
+  let waits = false;
+  forEachSite(holder, ({ role, value }) => {
+    waits ||= role === "depends_on" || role === "precondition" || role === "postcondition";
+    forEachReference(value, (reference) => {
+      waits ||= resolveReference(instance.module, reference).kind === "resource";
+    });
+  });
+  for (let { caller } = instance; caller; caller = caller.instance.caller) waits ||= caller.call.dependsOn.length > 0;
+  return waits;
+}
 
 /** Undefined if we cannot tell, or if it depends on whose home folder is meant. */
 export function absolutePath({ instance }: Observation, path: Estimate): string | undefined {
