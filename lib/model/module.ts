@@ -47,6 +47,7 @@ export interface Settings {
   readonly cloud?: (Written & { readonly body: Body }) | undefined;
   /** What we have no field for, such as `provider_meta`. */
   readonly other?: Body | undefined;
+  readonly comments?: readonly string[] | undefined;
 }
 
 export interface RequiredProvider extends Written {

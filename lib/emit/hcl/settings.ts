@@ -7,7 +7,7 @@ import { type Assignment, braces, INDENT } from "./lines.js";
 export function writeSettings(out: BlockWriter, settings: Settings): void {
   const { requiredVersion, requiredProviders, backend, cloud, other } = settings;
   if (requiredVersion === undefined && requiredProviders.length === 0 && !backend && !cloud && !other) return;
-  out.block(["terraform"], {}, (it) => {
+  out.block(["terraform"], settings, (it) => {
     it.constant("required_version", requiredVersion);
     if (requiredProviders.length > 0) {
       it.block(["required_providers"], {}, (list) => {

@@ -41,7 +41,7 @@ export function decodeCall(decoder: Decoder, block: RawBlock, locals: ReadonlyMa
     version: version && version.value.kind !== "null" ? (versionText ?? printExpression(version.value)) : undefined,
     computed: computed.length > 0 ? computed : undefined,
     ...repetition(fields, lifecycle),
-    enabled: lifecycle && new Fields(decoder, lifecycle, LIFECYCLE).value("enabled"),
+    enabled: lifecycle && fields.inner(lifecycle, LIFECYCLE).value("enabled"),
     ignoreNestedDeprecations: fields.bool("ignore_nested_deprecations"),
     arguments: fields.restArguments(),
     dependsOn: dependsOn(fields),

@@ -34,6 +34,19 @@ export function shape(both: Members, only: Partial<Record<Engine, Members>> = {}
 /** A block in which meta-argument names lose their meaning. */
 export const ESCAPE_BLOCK = ["_", 0] as const;
 
+/** The model keeps these with their comments. Those of any other meta-argument go to its block. */
+const VALUES = new Set([
+  "value",
+  "default",
+  "count",
+  "for_each",
+  "enabled",
+  "condition",
+  "error_message",
+  "id",
+  "identity",
+]);
+
 export type Item = RawArgument | RawBlock;
 
 /** The contents of a block, sorted by its shape. */
@@ -65,7 +78,14 @@ export class Fields {
       else this.refuse(item);
     }
     const escaped = open && this.single("_");
-    if (escaped) this.rest.push(...new Fields(decoder, escaped, NOTHING, open).rest);
+    if (escaped) for (const item of this.inner(escaped, NOTHING, open).rest) this.rest.push(item);
+  }
+
+  /** A nested block that has no place of its own in the model, so that its comments become this block's. */
+  inner(block: RawBlock, members: Shape, open?: Layout): Fields {
+    const fields = new Fields(this.decoder, block, members, open);
+    this.comments = joinComments(this.comments, fields.comments);
+    return fields;
   }
 
   raw(name: string): RawArgument | undefined {
@@ -136,6 +156,7 @@ export class Fields {
       const owner = only === "tofu" ? "OpenTofu" : "Terraform";
       this.refuse(item, `only ${owner} has it; to use that engine, set "engine": "${only}" in synth.json`);
     } else if (item.kind === "argument") {
+      if (!VALUES.has(item.name)) this.comments = joinComments(this.comments, item.comments);
       if (labels === undefined) this.#known.push(item);
       else this.refuse(item, `it is a block: write ${item.name} { ... }, without =`);
     } else if (labels === undefined) this.refuse(item, `it is an argument: write ${item.name} = ...`);

@@ -109,7 +109,8 @@ export class Gathered {
         else if (!base && overriding) this.#reportNoBase(`local.${item.name}`, item);
         else {
           if (item.json) decoder.checkName(item.name, "a local value", item.location);
-          this.locals.set(item.name, { ...toArgument(decoder, item), comments: joinComments(pending, item.comments) });
+          const local = toArgument(decoder, item);
+          this.locals.set(item.name, pending ? { ...local, comments: joinComments(pending, local.comments) } : local);
           pending = undefined;
         }
       }

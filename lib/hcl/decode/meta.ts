@@ -3,7 +3,6 @@ import type { ResourceMode } from "../../model/schema.js";
 import type { Layout, RawBlock } from "../raw.js";
 import { entriesOf, keywordOf, staticAddresses, toAddress, unquoted } from "./addresses.js";
 import { decodeBody } from "./body.js";
-import type { Decoder } from "./decoder.js";
 import { ESCAPE_BLOCK, Fields, type Item, NOTHING, shape } from "./fields.js";
 
 const CONDITION = shape(["condition", "error_message"]);
@@ -43,8 +42,9 @@ export function repetition(fields: Fields, lifecycle?: RawBlock): Repeatable {
   return { count, forEach };
 }
 
-export function decodeLifecycle(decoder: Decoder, block: RawBlock, mode: ResourceMode): Lifecycle {
-  const fields = new Fields(decoder, block, mode === "managed" ? MANAGED_LIFECYCLE : READ_LIFECYCLE);
+export function decodeLifecycle(owner: Fields, block: RawBlock, mode: ResourceMode): Lifecycle {
+  const { decoder } = owner;
+  const fields = owner.inner(block, mode === "managed" ? MANAGED_LIFECYCLE : READ_LIFECYCLE);
   const ignored = fields.value("ignore_changes", "bare");
   const triggers = fields.value("replace_triggered_by", "bare");
   const enabled = fields.raw("enabled");

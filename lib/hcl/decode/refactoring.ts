@@ -42,7 +42,7 @@ export function decodeRemoved(decoder: Decoder, block: RawBlock): Removed | unde
     return decoder.fail("invalid-reference", "from cannot have an instance key", from.location, { help });
   }
   const lifecycle = fields.single("lifecycle");
-  const destroy = lifecycle && new Fields(decoder, lifecycle, REMOVED_LIFECYCLE).bool("destroy");
+  const destroy = lifecycle && fields.inner(lifecycle, REMOVED_LIFECYCLE).bool("destroy");
   const provisioners = provisionersOf(fields);
   for (const { when, location } of provisioners ?? []) {
     if (when === "destroy") continue;

@@ -36,7 +36,7 @@ export function decodeResource(decoder: Decoder, block: RawBlock, sources: Provi
     schema,
     provider: providerOf(fields),
     dependsOn: dependsOn(fields),
-    lifecycle: lifecycle && decodeLifecycle(decoder, lifecycle, mode),
+    lifecycle: lifecycle && decodeLifecycle(fields, lifecycle, mode),
     provisioners: provisionersOf(fields),
     connection: connectionOf(fields),
     check,

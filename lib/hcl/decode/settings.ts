@@ -1,7 +1,7 @@
 import type { Argument } from "../../model/blocks.js";
 import type { RequiredProvider, Settings } from "../../model/module.js";
 import { didYouMean } from "../../model/near-match.js";
-import type { RawBlock } from "../raw.js";
+import { type Comments, joinComments, type RawBlock } from "../raw.js";
 import { checkProviderName, entriesOf, toProviderReference } from "./addresses.js";
 import { decodeBody, decodeStatic } from "./body.js";
 import { constantConstraints, constantString } from "./constants.js";
@@ -30,7 +30,8 @@ export function decodeSettings(
   overrides: readonly RawBlock[],
 ): Settings {
   const providers = new Map<string, RequiredProvider>();
-  const other: Item[] = [];
+  let other: Item[] = [];
+  let comments: Comments;
   let versions: string[] = [];
   let requirements: RawBlock | undefined;
   let storage: RawBlock | undefined;
@@ -47,7 +48,7 @@ export function decodeSettings(
         decoder.repeated("invalid-block", message, found.location, requirements.location, "merge the two");
       }
       requirements ??= found;
-      for (const provider of requiredProviders(decoder, found)) providers.set(provider.name, provider);
+      for (const provider of requiredProviders(fields, found)) providers.set(provider.name, provider);
     }
     for (const found of [...fields.blocks("backend"), ...fields.blocks("cloud")]) {
       if (storage && !overriding) {
@@ -55,7 +56,8 @@ export function decodeSettings(
         decoder.repeated("invalid-block", message, found.location, storage.location);
       } else storage = found;
     }
-    other.push(...otherItems(fields));
+    other = other.concat(otherItems(fields));
+    comments = joinComments(comments, fields.comments);
   }
 
   const state =
@@ -67,6 +69,7 @@ export function decodeSettings(
     backend: written && state.name === "backend" ? { ...written, type: state.labels[0] ?? "" } : undefined,
     cloud: state?.name === "cloud" ? written : undefined,
     other: other.length > 0 ? decodeBody(decoder, other) : undefined,
+    comments,
   };
 }
 
@@ -82,8 +85,9 @@ function otherItems(fields: Fields): Item[] {
   return items;
 }
 
-function requiredProviders(decoder: Decoder, block: RawBlock): RequiredProvider[] {
-  const fields = new Fields(decoder, block, NOTHING, ONLY_ARGUMENTS);
+function requiredProviders(owner: Fields, block: RawBlock): RequiredProvider[] {
+  const { decoder } = owner;
+  const fields = owner.inner(block, NOTHING, ONLY_ARGUMENTS);
   return fields.rest.flatMap((item) => {
     if (item.kind === "argument") return requirement(decoder, toArgument(decoder, item, "literal"));
     fields.refuse(item, `write ${item.name} = { ... }`);
@@ -92,7 +96,8 @@ function requiredProviders(decoder: Decoder, block: RawBlock): RequiredProvider[
 }
 
 function requirement(decoder: Decoder, argument: Argument): RequiredProvider {
-  const { name, value, location, comments } = argument;
+  const { name, value, location } = argument;
+  let { comments } = argument;
   checkProviderName(decoder, name, location);
   if (value.kind !== "object") {
     return { name, version: constantConstraints(decoder, argument), aliases: [], location, comments };
@@ -103,6 +108,7 @@ function requirement(decoder: Decoder, argument: Argument): RequiredProvider {
   for (const entry of value.entries) {
     const key = entry.key.kind === "string" ? entry.key.value : "";
     const field = { name: key, value: entry.value, location: entry.location ?? location };
+    comments = joinComments(comments, entry.comments);
     if (key === "source") source = providerSource(decoder, field);
     else if (key === "version") version = constantConstraints(decoder, field);
     else if (key === "configuration_aliases") aliases = aliasesOf(decoder, name, field);
