@@ -13,7 +13,8 @@ import type { VariableSettings } from "./variable.js";
 
 /** A module's input, written in full. `All` holds the types of all its inputs. */
 export interface InputArgs<Value, All> extends VariableSettings {
-  readonly type: TypeConstraint<Value, unknown>;
+  /** Without one it takes any value, and reads as `unknown`. */
+  readonly type?: TypeConstraint<Value, unknown>;
   /** Makes the input optional. It cannot hold references. */
   readonly default?: unknown;
   /** What the value must satisfy. The second parameter holds all the module's inputs. */
@@ -22,7 +23,11 @@ export interface InputArgs<Value, All> extends VariableSettings {
     | undefined;
 }
 
-type ConstraintIn<Input> = Input extends { readonly type: infer Type } ? Type : Input;
+type ConstraintIn<Input> = Input extends { readonly type: infer Type }
+  ? Type
+  : Input extends TypeConstraint
+    ? Input
+    : TypeConstraint;
 
 /** Refuses a default of the wrong type. */
 type CheckedDefaults<Declared> = {

@@ -21,7 +21,8 @@ export interface VariableSettings {
 
 /** The arguments of a `Variable`. */
 export interface VariableArgs<Value, Given, Default> extends VariableSettings {
-  readonly type: TypeConstraint<Value, Given>;
+  /** Without one it takes any value, reads as `unknown`, and gets `-var` as plain text. */
+  readonly type?: TypeConstraint<Value, Given>;
   /** Makes the variable optional. It cannot hold references. */
   readonly default?: Default;
   /** What the value must satisfy: `(self) => [{ condition: op.gt(self, 0), message: "must be positive" }]`. */

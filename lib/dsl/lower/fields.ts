@@ -116,7 +116,11 @@ export class Fields {
     return this.list(key, (item, place) => lowerCondition(this.lowerer, item, place));
   }
 
+  /** The warnings to silence. It also checks `name`, which the block's record has taken already. */
   allow(): DiagnosticCode[] | undefined {
+    if (typeof this.get("name") !== "string" && this.get("name") !== undefined) {
+      this.lowerer.invalid("name must be a plain string", this.at("name"), "it is part of an address: write it out");
+    }
     if (this.get("allow") === undefined) return undefined;
     return this.list("allow", (code, place) => {
       if (DIAGNOSTIC_CODES.includes(code as DiagnosticCode)) return [code as DiagnosticCode];

@@ -1,0 +1,99 @@
+import { isAbsolute, posix } from "node:path";
+import type { Argument, Body, NestedBlock } from "../../model/blocks.js";
+import { error } from "../../model/diagnostic.js";
+import { type Expression, stringLiteral } from "../../model/expression.js";
+import type { Place } from "../../model/location.js";
+import type { Settings } from "../../model/module.js";
+import { didYouMean } from "../../model/near-match.js";
+import type { BlockSchema } from "../../model/schema.js";
+import { walk } from "../../model/walk.js";
+import { BACKEND_TYPES, backendSchema, cloudSchema } from "../backends.js";
+import { Fields } from "./fields.js";
+import type { StackScope } from "./stack-scope.js";
+import { lowerConstant } from "./types.js";
+
+/** Where a stack keeps its state. */
+export function lowerBackend(stack: StackScope, args: Fields): Pick<Settings, "backend" | "cloud"> {
+  const { lowerer } = args;
+  if (args.get("cloud") !== undefined) {
+    if (args.get("backend") !== undefined)
+      lowerer.invalid("a stack takes backend or cloud, not both", args.at("cloud"), "remove one of them");
+    return { cloud: { body: lowerSettings(args, "cloud", "cloud", cloudSchema), location: args.at("cloud") } };
+  }
+  if (args.get("backend") === undefined) {
+    const location = stack.record.site;
+    return { backend: { type: "local", body: anchored(stack, [], location), location } };
+  }
+  const choice = new Fields(lowerer, args.get("backend"), args.at("backend"), "backend");
+  const [type = "", ...others] = choice.keys();
+  const schema = backendSchema(type);
+  if (!schema || others.length > 0) {
+    const help =
+      didYouMean(type, BACKEND_TYPES) ?? `write { s3: { ... } }, or the same with one of ${BACKEND_TYPES.join(", ")}`;
+    const message = schema || type === "" ? "a stack has exactly one backend" : `there is no backend ${type}`;
+    lowerer.surroundings.report(error("unknown-argument", message, choice.place, { help }));
+    return {};
+  }
+  const location = choice.at(type);
+  const body = lowerSettings(choice, type, `the ${type} backend`, schema);
+  return { backend: { type, body: type === "local" ? anchored(stack, body.arguments, location) : body, location } };
+}
+
+function lowerSettings(outer: Fields, key: string, owner: string, schema: BlockSchema): Body {
+  const fields = new Fields(outer.lowerer, outer.get(key), outer.at(key), owner, [
+    ...schema.attributes.keys(),
+    ...schema.blocks.keys(),
+  ]);
+  const lowered: Argument[] = [];
+  const blocks: NestedBlock[] = [];
+  for (const name of fields.keys()) {
+    const location = fields.at(name);
+    const nested = schema.blocks.get(name);
+    if (nested)
+      blocks.push({
+        kind: "static",
+        name,
+        labels: [],
+        body: lowerSettings(fields, name, name, nested.block),
+        location,
+      });
+    else lowered.push({ name, value: lowerSetting(fields, name, schema), location });
+  }
+  return { arguments: lowered, blocks };
+}
+
+function lowerSetting(fields: Fields, name: string, schema: BlockSchema): Expression {
+  const { lowerer } = fields;
+  const location = fields.at(name);
+  const members = schema.attributes.get(name)?.nested;
+  // The engine would drop a misspelt member without a word.
+  if (members && fields.get(name) !== null) new Fields(lowerer, fields.get(name), location, name, [...members.keys()]);
+  const help = "the engine reads it before anything else: decide in TypeScript, or pass -backend-config to init";
+  const value = lowerConstant(lowerer, fields.get(name), location, "a backend's argument", help);
+  let hasSequence = false;
+  walk(value, (node) => {
+    hasSequence ||= node.kind === "string" && /[$%]\{/.test(node.value);
+  });
+  if (!hasSequence) return value;
+  return lowerer.invalid(
+    "Terraform and OpenTofu read ${ and %{ in a backend's argument differently",
+    location,
+    "pass it with -backend-config",
+  );
+}
+
+/** Local state starts at the project's root, since the output folder can be deleted at any time. */
+function anchored({ record, context }: StackScope, written: readonly Argument[], location: Place): Body {
+  const defaults = { path: `terraform.${record.name}.tfstate`, workspace_dir: `terraform.${record.name}.tfstate.d` };
+  const lowered = Object.entries(defaults).map(([name, fallback]): Argument => {
+    const given = written.find((argument) => argument.name === name && argument.value.kind !== "null");
+    if (given && given.value.kind !== "string") return given;
+    const path = (given?.value.kind === "string" && given.value.value) || fallback;
+    return {
+      name,
+      value: stringLiteral(isAbsolute(path) ? path : posix.join(context.wayToRoot, path)),
+      location: given?.location ?? location,
+    };
+  });
+  return { arguments: lowered, blocks: [] };
+}

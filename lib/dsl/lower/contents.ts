@@ -1,0 +1,98 @@
+import type { Construct } from "constructs";
+import { type Diagnostic, error } from "../../model/diagnostic.js";
+import type { Place } from "../../model/location.js";
+import {
+  type BlockRecord,
+  type Container,
+  isBlock,
+  type PolicyRecord,
+  recordOf,
+  type StackRecord,
+} from "../constructs/records.js";
+
+/** A block in the tree. */
+export interface Entry {
+  readonly construct: Construct;
+  readonly block: BlockRecord;
+  /** What `node.addDependency` has given it and the constructs around it. */
+  readonly added: readonly unknown[];
+}
+
+export interface StackEntry {
+  readonly stack: StackRecord;
+  /** Those of the app first. */
+  readonly policies: PolicyRecord[];
+  readonly added: readonly unknown[];
+}
+
+/** What an app's tree holds, in the order of declaration. */
+export interface Contents {
+  readonly stacks: readonly StackEntry[];
+  readonly entries: ReadonlyMap<Container, readonly Entry[]>;
+}
+
+/** Walks the tree once, and runs the validations of its constructs. */
+export function collect(app: Construct, appSite: Place, report: (diagnostic: Diagnostic) => void): Contents {
+  const stacks: StackEntry[] = [];
+  const entries = new Map<Container, Entry[]>();
+  const appPolicies: PolicyRecord[] = [];
+
+  function visit(
+    construct: Construct,
+    siblings: Entry[],
+    policies: PolicyRecord[],
+    inherited: readonly unknown[],
+  ): void {
+    const { node } = construct;
+    const record = recordOf(construct);
+    const own = node.dependencies;
+    let added = own.length === 0 ? inherited : [...inherited, ...own];
+    let [innerEntries, innerPolicies] = [siblings, policies];
+    if (record?.kind === "stack") {
+      innerPolicies = [];
+      stacks.push({ stack: record, policies: innerPolicies, added });
+      added = [];
+    }
+    if (record?.kind === "stack" || record?.kind === "body") {
+      innerEntries = [];
+      entries.set(record, innerEntries);
+    } else if (record?.kind === "policy") policies.push(record);
+    else if (isBlock(record)) siblings.push({ construct, block: record, added });
+
+    for (const message of node.validate()) {
+      report(error("validation", `${node.path || "the app"}: ${message}`, siteOf(construct) ?? appSite));
+    }
+    const before = innerEntries.length;
+    for (const child of node.children) visit(child, innerEntries, innerPolicies, added);
+    if (own.length > 0 && isBlock(record) && !canWait(record) && innerEntries.length === before) {
+      const help =
+        "only resources, data sources, module calls and outputs can wait; give the dependency to one of those";
+      report(error("invalid-block", `addDependency has no effect on ${node.path}`, record.site, { help }));
+    }
+  }
+
+  visit(app, [], appPolicies, []);
+  for (const { policies } of stacks) policies.unshift(...appPolicies);
+  return { stacks, entries };
+}
+
+function canWait({ kind }: BlockRecord): boolean {
+  return kind === "resource" || kind === "call" || kind === "output";
+}
+
+/** A plain construct has no call site, so the nearest of our constructs within or around it stands in. */
+function siteOf(construct: Construct): Place | undefined {
+  for (const near of [...construct.node.findAll(), ...construct.node.scopes.reverse()]) {
+    const record = recordOf(near);
+    if (record && "site" in record) return record.site;
+  }
+  return undefined;
+}
+
+/** The blocks at and below `construct` that belong to the same module as it does. */
+export function blocksWithin(construct: Construct, found: BlockRecord[] = []): BlockRecord[] {
+  const record = recordOf(construct);
+  if (isBlock(record)) found.push(record);
+  for (const child of construct.node.children) if (recordOf(child)?.kind !== "body") blocksWithin(child, found);
+  return found;
+}

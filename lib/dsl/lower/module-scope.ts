@@ -1,0 +1,112 @@
+import type { Construct } from "constructs";
+import type { Local } from "../../model/blocks.js";
+import { type Diagnostic, error } from "../../model/diagnostic.js";
+import { type Expression, INVALID, reference } from "../../model/expression.js";
+import type { Place } from "../../model/location.js";
+import type { RequiredProvider } from "../../model/module.js";
+import {
+  addressOf,
+  type Binder,
+  type Container,
+  type ProviderIdentity,
+  type ReadableRecord,
+} from "../constructs/records.js";
+import { readFromStack } from "./stack-reads.js";
+import type { StackScope } from "./stack-scope.js";
+import type { Surroundings } from "./surroundings.js";
+
+/** One Terraform module while it is lowered: its boundary, and what its expressions have come to need. */
+export class ModuleScope implements Surroundings {
+  /** The locals that stand for large constructs in `depends_on`. */
+  readonly hubs = new Map<Construct, Local>();
+  /** The blocks of each plain construct that something waits for. */
+  readonly awaited = new Map<Construct, ReadonlySet<ReadableRecord>>();
+  readonly #providers = new Map<string, { readonly name: string; readonly versions: Set<string> }>();
+
+  constructor(
+    readonly container: Container,
+    readonly stack: StackScope,
+    readonly directory: string,
+  ) {}
+
+  holds(block: { readonly container: Container }): boolean {
+    return block.container === this.container;
+  }
+
+  report(diagnostic: Diagnostic): void {
+    this.stack.context.report(diagnostic);
+  }
+
+  /** The stack that holds `block`, if this module is a stack that may refer to it. */
+  producerOf({ container }: { readonly container: Container }): Extract<Container, { kind: "stack" }> | undefined {
+    const isPeer =
+      this.container.kind === "stack" && container.kind === "stack" && container.app === this.container.app;
+    return isPeer ? container : undefined;
+  }
+
+  readForeign(block: ReadableRecord, keys: readonly Expression[], place: Place): Expression {
+    const producer = this.producerOf(block);
+    if (producer) return readFromStack(this.stack, producer, block, keys, place);
+    const member = keys.findLast((key) => key.kind === "string");
+    const name = member?.kind === "string" && block.kind !== "variable" ? `${block.name}_${member.value}` : block.name;
+    this.reportForeign(addressOf(block).join("."), name, block, place);
+    return INVALID;
+  }
+
+  /** Reports that `what`, declared in another module, is used here. `name` is offered for the input or output to add. */
+  reportForeign(what: string, name: string, declared: { container: Container; site: Place }, place: Place): void {
+    const [here, there] = [this.container, declared.container];
+    const steps = [
+      there.kind === "body" &&
+        `return it from the build of ${there.name} as the output ${name}, and read that from a call`,
+      here.kind === "body" && `add the input ${name} to the module ${here.name}, and pass it in each call`,
+    ].filter((step) => step !== false);
+    const help =
+      steps.length > 0 ? steps.join("; then ") : "put both stacks in one app, or read that state with RemoteState";
+    const message = `${what} belongs to ${describe(there)}, and is used in ${describe(here, there)}`;
+    const notes = [{ message: "it is declared here", location: declared.site }];
+    this.report(error("foreign-reference", message, place, { notes, help }));
+  }
+
+  escaped({ name, owner, site }: Binder, place: Place): Expression {
+    const notes = [{ message: "it belongs to a callback given here", location: site }];
+    const help = "use it only in what that callback returns; to repeat several blocks together, make them a module";
+    this.report(error("escaped-iterator", `${name} is used outside its ${owner} callback`, place, { notes, help }));
+    return INVALID;
+  }
+
+  asset(path: string, site: Place): Expression {
+    const copy = this.stack.context.copyAsset(this.directory, path, site);
+    if (copy === undefined) return INVALID;
+    const folder = { kind: "interpolation", value: { ...reference("path", "module"), location: site } } as const;
+    return { kind: "template", parts: [folder, { kind: "text", text: `/${copy}` }] };
+  }
+
+  providerName(provider: ProviderIdentity): string {
+    let required = this.#providers.get(provider.source);
+    if (!required) {
+      required = { name: this.stack.providerName(provider), versions: new Set() };
+      this.#providers.set(provider.source, required);
+    }
+    if (provider.version !== undefined) required.versions.add(provider.version);
+    return required.name;
+  }
+
+  requiredProviders(): RequiredProvider[] {
+    const aliases = this.container.kind === "body" ? this.container.aliases : [];
+    for (const { providerType } of aliases) this.providerName(providerType.provider);
+    return [...this.#providers].map(([source, { name, versions }]) => ({
+      name,
+      source,
+      version: versions.size > 0 ? [...versions].join(", ") : undefined,
+      aliases: aliases.filter(({ providerType }) => providerType.provider.source === source).map((alias) => alias.name),
+      location: this.container.site,
+    }));
+  }
+}
+
+function describe(container: Container, other?: Container): string {
+  if (container.kind === "stack") return `the stack ${container.name}`;
+  const isTwin = other?.kind === "body" && other.name === container.name;
+  return `the module ${container.name}${isTwin ? ` of the stack ${container.stack.name}` : ""}`;
+}

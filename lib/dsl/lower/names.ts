@@ -1,0 +1,38 @@
+import { type Diagnostic, error } from "../../model/diagnostic.js";
+import type { Place } from "../../model/location.js";
+import { isIdentifier } from "../../model/names.js";
+import { quote } from "../../model/quote.js";
+
+const NAME_RULE = "a name starts with a letter or _, and goes on with letters, digits, _ and -";
+
+/** The addresses that are taken in one module, or the folders in one directory. */
+export class Addresses {
+  readonly #taken = new Map<string, Place>();
+
+  constructor(private readonly report: (diagnostic: Diagnostic) => void) {}
+
+  /** Reports a name that Terraform would refuse, and tells whether it is valid. */
+  requireName(name: string, what: string, place: Place): boolean {
+    if (isIdentifier(name)) return true;
+    const help = `${NAME_RULE}; it is made of the id and the ids of the constructs around it, unless the option name is given`;
+    this.report(error("invalid-name", `${quote(name)} cannot be the name of ${what}`, place, { help }));
+    return false;
+  }
+
+  /** Takes `address`, or reports that it is taken and returns false. Those with equal `key`s collide. */
+  claim(address: string, place: Place, help: string, key = address): boolean {
+    const first = this.#taken.get(key);
+    if (!first) {
+      this.#taken.set(key, place);
+      return true;
+    }
+    const notes = [{ message: "it is first declared here", location: first }];
+    this.report(error("duplicate-address", `${address} is declared twice`, place, { notes, help }));
+    return false;
+  }
+
+  /** The same for a name that becomes a folder, where some file systems ignore case. */
+  claimFolder(what: string, name: string, place: Place, help: string): boolean {
+    return this.claim(`the ${what} ${name}`, place, help, name.normalize("NFC").toLowerCase());
+  }
+}

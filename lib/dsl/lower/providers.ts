@@ -1,0 +1,136 @@
+import type { ModuleCall, ProviderConfig, ProviderReference } from "../../model/blocks.js";
+import { error } from "../../model/diagnostic.js";
+import type { Place } from "../../model/location.js";
+import type { Module } from "../../model/module.js";
+import { didYouMean } from "../../model/near-match.js";
+import { normalizeProviderSource } from "../../model/schema.js";
+import { type CallRecord, type ProviderIdentity, type ProviderRecord, recordOf } from "../constructs/records.js";
+import { isPlainObject } from "../snapshot.js";
+import { lowerBody } from "./bodies.js";
+import { ExpressionLowerer } from "./expressions.js";
+import { Fields } from "./fields.js";
+import { kindOf } from "./kinds.js";
+import type { ModuleScope } from "./module-scope.js";
+import { argsPlace, optionsPlace } from "./places.js";
+
+export function lowerProvider(scope: ModuleScope, record: ProviderRecord): ProviderConfig {
+  const lowerer = new ExpressionLowerer(scope);
+  const options = new Fields(lowerer, record.options, optionsPlace(record), "a provider's options", ["alias", "allow"]);
+  const schema = record.providerType.schema();
+  return {
+    name: scope.providerName(record.providerType.provider),
+    alias: options.text("alias"),
+    body: lowerBody(lowerer, record.args, schema, argsPlace(record)),
+    schema,
+    allow: options.allow(),
+    location: record.site,
+  };
+}
+
+/** A configuration that an option names. */
+export interface ChosenProvider {
+  readonly identity: ProviderIdentity;
+  readonly reference: ProviderReference;
+}
+
+export function chosenProvider(scope: ModuleScope, fields: Fields, key: string): ChosenProvider | undefined {
+  const value = fields.get(key);
+  if (value === undefined) return undefined;
+  const record = recordOf(value);
+  const location = fields.at(key);
+  if (record?.kind !== "provider" && record?.kind !== "alias") {
+    const help = 'pass what new aws.Provider(stack, "east", args, { alias: "east" }) returned';
+    fields.lowerer.invalid(`${key} must be a provider configuration, and this is ${kindOf(value)}`, location, help);
+    return undefined;
+  }
+  const { provider: identity } = record.providerType;
+  if (!scope.holds(record)) {
+    const help =
+      scope.container.kind === "body"
+        ? `declare providers: { other: ${identity.name}.Provider } in the module, use build's third parameter, and pass it in each call`
+        : "declare a configuration in this stack";
+    const notes = [{ message: "it is declared here", location: record.site }];
+    const message = `this configuration of ${identity.name} belongs to another module or stack`;
+    scope.report(error("foreign-reference", message, location, { notes, help }));
+    return undefined;
+  }
+  const written = record.kind === "alias" ? record.name : isPlainObject(record.options) && record.options.alias;
+  const alias = typeof written === "string" ? written : undefined;
+  return { identity, reference: { name: scope.providerName(identity), alias, location } };
+}
+
+/** Reports a configuration of another provider than the one that is needed, and tells whether it fits. */
+export function requireSource(scope: ModuleScope, { identity, reference }: ChosenProvider, source: string): boolean {
+  if (identity.source === source) return true;
+  const message = `this is a configuration of ${identity.source}, where one of ${source} is needed`;
+  scope.report(
+    error("invalid-value", message, reference.location, { help: "pass one from the same provider's bindings" }),
+  );
+  return false;
+}
+
+/** A name under which a module can be given a configuration. */
+interface Port {
+  readonly keys: readonly string[];
+  readonly name: string;
+  readonly alias?: string;
+  readonly source: string;
+}
+
+/** The `providers` of a call. `module` is what it calls, if that could be read. */
+export function lowerPassedProviders(
+  scope: ModuleScope,
+  options: Fields,
+  call: CallRecord,
+  module: Module | undefined,
+): ModuleCall["providers"] {
+  if (options.get("providers") === undefined) return [];
+  const passed = new Fields(options.lowerer, options.get("providers"), options.at("providers"), "providers");
+  return passed.keys().flatMap((key) => {
+    const chosen = chosenProvider(scope, passed, key);
+    if (!chosen) return [];
+    const location = passed.at(key);
+    const ports = portsOf(module, chosen);
+    const named = ports.filter(({ keys }) => keys.includes(key));
+    const port =
+      named.find(({ source }) => source === chosen.identity.source) ??
+      named[0] ??
+      (module ? undefined : guess(key, chosen));
+    if (!port) return unknownPort(scope, call, key, ports, location);
+    if (!requireSource(scope, chosen, port.source)) return [];
+    return [{ inner: { name: port.name, alias: port.alias, location }, outer: chosen.reference }];
+  });
+}
+
+function portsOf(module: Module | undefined, { identity, reference }: ChosenProvider): Port[] {
+  const required = (module?.settings.requiredProviders ?? []).map(({ name, source, aliases }) => ({
+    name,
+    aliases,
+    source: normalizeProviderSource(source ?? name),
+  }));
+  const aliased = required.flatMap(({ name, source, aliases }) =>
+    aliases.map((alias) => ({ keys: [alias, `${name}.${alias}`], name, alias, source })),
+  );
+  const defaults = required.map(({ name, source }) => ({
+    keys: source === identity.source ? [name, identity.name] : [name],
+    name,
+    source,
+  }));
+  // A module that only calls others names no provider, and still hands its default down.
+  return [...aliased, ...defaults, { keys: [identity.name], name: reference.name, source: identity.source }];
+}
+
+/** For a module that is not installed, whose aliases we cannot know. */
+function guess(key: string, { identity, reference }: ChosenProvider): Port {
+  const [name, alias] = key.includes(".") ? key.split(".", 2) : [reference.name, key];
+  return { keys: [key], name: name as string, alias: alias as string, source: identity.source };
+}
+
+function unknownPort(scope: ModuleScope, call: CallRecord, key: string, ports: readonly Port[], location: Place): [] {
+  const keys = [...new Set(ports.map((port) => port.keys[0] as string))];
+  const help = didYouMean(key, keys) ?? `use an alias that it declares, or a provider's own name: ${keys.join(", ")}`;
+  scope.report(
+    error("unknown-argument", `the module ${call.target.name} takes no provider ${key}`, location, { help }),
+  );
+  return [];
+}

@@ -1,0 +1,91 @@
+import type { Lifecycle, ProviderReference, Resource } from "../../model/blocks.js";
+import { error } from "../../model/diagnostic.js";
+import { impliedProviderName } from "../../model/names.js";
+import { type BlockSchema, BUILTIN_PROVIDER_SOURCE } from "../../model/schema.js";
+import type { ResourceRecord } from "../constructs/records.js";
+import { lowerAddress, lowerIgnoredPath } from "./addresses.js";
+import { lowerBody } from "./bodies.js";
+import type { Entry } from "./contents.js";
+import { lowerDependsOn } from "./dependencies.js";
+import { ExpressionLowerer } from "./expressions.js";
+import { Fields } from "./fields.js";
+import type { ModuleScope } from "./module-scope.js";
+import { argsPlace, optionsPlace } from "./places.js";
+import { applyPolicies } from "./policies.js";
+import { chosenProvider, requireSource } from "./providers.js";
+import { lowerProvisioning } from "./provisioners.js";
+import { lowerRepeated } from "./repetition.js";
+
+const COMMON = ["name", "allow", "dependsOn", "provider", "preconditions", "postconditions"];
+const LIFECYCLE = ["createBeforeDestroy", "preventDestroy", "ignoreChanges", "replaceTriggeredBy"];
+const OPTIONS = {
+  managed: ["a resource's options", [...COMMON, ...LIFECYCLE, "provisioners", "connection"]],
+  data: ["a data source's options", COMMON],
+  ephemeral: ["an ephemeral resource's options", COMMON],
+} as const;
+
+export function lowerResource(scope: ModuleScope, record: ResourceRecord, entry: Entry): Resource {
+  const { name, check, site: location } = record;
+  const { mode, type } = record.resourceType;
+  const schema = record.resourceType.schema();
+  const lowerer = new ExpressionLowerer(scope);
+  if (check !== undefined && mode !== "data") {
+    const help = "declare it outside, in the scope that the check is in";
+    scope.report(error("invalid-block", `a check can hold a data source, but not ${type}`, location, { help }));
+  }
+  return lowerRepeated(lowerer, record, () => {
+    const [owner, known] = OPTIONS[mode];
+    const options = new Fields(lowerer, record.options, optionsPlace(record), owner, known);
+    const resource: Resource = {
+      mode,
+      type,
+      name,
+      provider: providerOf(scope, record, options),
+      body: lowerBody(lowerer, applyPolicies(scope, record), schema, argsPlace(record)),
+      schema,
+      dependsOn: lowerDependsOn(scope, options, entry),
+      check: mode === "data" ? check : undefined,
+      location,
+    };
+    if (record.options === undefined) return resource;
+    const provisioning = mode === "managed" ? lowerProvisioning(options) : {};
+    return {
+      ...resource,
+      ...provisioning,
+      lifecycle: lowerLifecycle(options, schema, mode === "managed"),
+      allow: options.allow(),
+    };
+  });
+}
+
+/** Named wherever the type's prefix would not lead the engine to it. */
+function providerOf(scope: ModuleScope, record: ResourceRecord, options: Fields): ProviderReference | undefined {
+  const { provider, type } = record.resourceType;
+  const chosen = chosenProvider(scope, options, "provider");
+  if (chosen && requireSource(scope, chosen, provider.source)) return chosen.reference;
+  if (provider.source === BUILTIN_PROVIDER_SOURCE) return undefined;
+  const name = scope.providerName(provider);
+  return name === impliedProviderName(type) ? undefined : { name, location: record.site };
+}
+
+function lowerLifecycle(options: Fields, schema: BlockSchema, isManaged: boolean): Lifecycle {
+  const { lowerer } = options;
+  const conditions = {
+    preconditions: options.conditions("preconditions"),
+    postconditions: options.conditions("postconditions"),
+  };
+  if (!isManaged) return conditions;
+  const ignoresAll = options.get("ignoreChanges") === "all";
+  return {
+    createBeforeDestroy: options.flag("createBeforeDestroy"),
+    preventDestroy: options.flag("preventDestroy"),
+    ignoreChanges: ignoresAll
+      ? "all"
+      : options.list("ignoreChanges", (item, place) => lowerIgnoredPath(lowerer, item, schema, place)),
+    replaceTriggeredBy: options.list("replaceTriggeredBy", (item, place) => {
+      const address = lowerAddress(lowerer, item, place, "replaceTriggeredBy");
+      return address ? [address] : [];
+    }),
+    ...conditions,
+  };
+}

@@ -1,0 +1,54 @@
+import { access, type Expression, type Reference, reference } from "../../model/expression.js";
+import type { Place } from "../../model/location.js";
+import { isIdentifier } from "../../model/names.js";
+import { addressOf, type ReadableRecord, type StackRecord } from "../constructs/records.js";
+import { readInstances, referenceTo, SPLAT, startsWithInstance, stepFor } from "./reads.js";
+import type { StackScope } from "./stack-scope.js";
+
+/**
+ * Reads a block of another stack. What crosses is one attribute or output, of every instance. The reader picks the
+ * instance and goes deeper itself, so its `try` and `cond` still guard that, and its keys may be computed.
+ */
+export function readFromStack(
+  scope: StackScope,
+  producer: StackRecord,
+  block: ReadableRecord,
+  keys: readonly Expression[],
+  location: Place,
+): Expression {
+  const hasKey = block.repetition !== undefined && startsWithInstance(block.repetition, keys);
+  // An attribute of a counted block is a mistake: sent as it is, the producer's checks report it.
+  const repetition = block.repetition?.form === "count" && !hasKey && keys.length > 0 ? undefined : block.repetition;
+  const position = hasKey ? 1 : 0;
+  const key = block.kind === "resource" || block.kind === "call" ? keys[position] : undefined;
+  const member = key?.kind === "string" ? key : undefined;
+
+  const address = [...addressOf(block), ...(member ? [member.value] : [])];
+  const output = joinName(address);
+  const local = `${joinName(["stack", producer.name])}--${output}`;
+  if (!scope.reads.has(local)) {
+    const whole = referenceTo(block, location);
+    const value = member ? memberOfEach(whole, repetition?.form, member) : whole;
+    scope.reads.set(local, { producer, output, value, local, location });
+    scope.orderAfter(producer, `reads ${address.join(".")} of the stack ${producer.name}`, location);
+  }
+  const rest = keys.filter((_, index) => !member || index !== position);
+  return readInstances({ ...reference("local", local), location }, repetition, rest);
+}
+
+function memberOfEach(block: Reference, form: string | undefined, member: Expression): Expression {
+  const step = stepFor(member);
+  if (form === undefined) return access(block, [step]);
+  if (form !== "forEach") return access(block, [SPLAT, step]);
+  const value = access({ ...reference("instance"), location: block.location }, [step]);
+  return { kind: "for", keyName: "key", valueName: "instance", collection: block, key: reference("key"), value };
+}
+
+/**
+ * These names live in state, so this rule can never change. A part that would blur where it ends is written as `-`
+ * and its bytes in hexadecimal, which keeps different addresses apart.
+ */
+function joinName(parts: readonly string[]): string {
+  const isClear = (part: string): boolean => isIdentifier(`_${part}`) && !/^$|^-|--|-$/.test(part);
+  return parts.map((part) => (isClear(part) ? part : `-${Buffer.from(part).toString("hex")}`)).join("--");
+}

@@ -1,0 +1,71 @@
+import type { Diagnostic } from "../../model/diagnostic.js";
+import type { Expression } from "../../model/expression.js";
+import type { Place } from "../../model/location.js";
+import type { Engine } from "../../model/module.js";
+import { BUILTIN_PROVIDER_SOURCE } from "../../model/schema.js";
+import type { ExistingModuleContext, PolicyRecord, ProviderIdentity, StackRecord } from "../constructs/records.js";
+import type { Contents } from "./contents.js";
+
+/** What lowering needs to know about the project, and where it puts what it finds. */
+export interface LoweringContext {
+  readonly root: string;
+  readonly outdir: string;
+  readonly engine: Engine;
+  /** The way from a stack's folder to the project's root, with `/` between its parts. */
+  readonly wayToRoot: string;
+  readonly modules: ExistingModuleContext["declared"];
+  readonly cache: Map<unknown, unknown>;
+  report(diagnostic: Diagnostic): void;
+  watch(path: string): void;
+  /** Has a file or folder copied into `directory`, and returns its path from there. */
+  copyAsset(directory: string, path: string, site: Place): string | undefined;
+}
+
+/** A value that one stack reads from the state of another. */
+export interface StackRead {
+  readonly producer: StackRecord;
+  /** The output that the producer needs, and what it holds. */
+  readonly output: string;
+  readonly value: Expression;
+  /** The local by which the reader knows it. */
+  readonly local: string;
+  /** Where it is first read. */
+  readonly location: Place;
+}
+
+/** Why one stack is applied after another. */
+export interface StackOrder {
+  readonly cause: string;
+  readonly location: Place;
+}
+
+/** What the modules of one stack share while they are lowered. */
+export class StackScope {
+  /** By the name of the local. */
+  readonly reads = new Map<string, StackRead>();
+  readonly after = new Map<StackRecord, StackOrder>();
+  readonly #providerNames = new Map([[BUILTIN_PROVIDER_SOURCE, "terraform"]]);
+
+  constructor(
+    readonly record: StackRecord,
+    readonly policies: readonly PolicyRecord[],
+    readonly contents: Contents,
+    readonly context: LoweringContext,
+  ) {}
+
+  /** Each source has one local name in all the stack's modules, so that they inherit its configuration. */
+  providerName({ name, source }: ProviderIdentity): string {
+    let local = this.#providerNames.get(source);
+    if (local === undefined) {
+      const taken = new Set(this.#providerNames.values());
+      local = taken.has(name) ? source.replace(/[^a-z0-9]+/g, "-") : name;
+      this.#providerNames.set(source, local);
+    }
+    return local;
+  }
+
+  orderAfter(producer: StackRecord, why: string, location: Place): void {
+    if (!this.after.has(producer))
+      this.after.set(producer, { cause: `the stack ${this.record.name} ${why}`, location });
+  }
+}

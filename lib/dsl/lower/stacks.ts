@@ -1,0 +1,108 @@
+import { join } from "node:path";
+import type { Construct } from "constructs";
+import { error } from "../../model/diagnostic.js";
+import type { Place } from "../../model/location.js";
+import type { Module } from "../../model/module.js";
+import { isIdentifier } from "../../model/names.js";
+import { quote } from "../../model/quote.js";
+import { within } from "../call-site.js";
+import type { AppRecord, BodyRecord, StackRecord } from "../constructs/records.js";
+import { lowerBackend } from "./backend.js";
+import { type Contents, collect, type StackEntry } from "./contents.js";
+import { lowerDependency } from "./dependencies.js";
+import { ExpressionLowerer } from "./expressions.js";
+import { Fields } from "./fields.js";
+import { ModuleScope } from "./module-scope.js";
+import { lowerModule } from "./modules.js";
+import { Addresses } from "./names.js";
+import { type LoweringContext, type StackOrder, type StackRead, StackScope } from "./stack-scope.js";
+
+const STACK_ARGS = ["backend", "cloud", "requiredVersion", "dependsOn"];
+
+/** A stack in the model, before it is linked to the others. */
+export interface LoweredStack {
+  readonly record: StackRecord;
+  readonly module: Module;
+  /** What its `defineModule`s have become. */
+  readonly definitions: readonly Module[];
+  readonly reads: readonly StackRead[];
+  readonly after: ReadonlyMap<StackRecord, StackOrder>;
+}
+
+/** Lowers an app's tree, and reports every fault that only the TypeScript front end can see. */
+export function lowerApp(app: Construct, record: AppRecord, site: Place, context: LoweringContext): LoweredStack[] {
+  record.lowering = true;
+  try {
+    const contents = collect(app, site, context.report);
+    const folders = new Addresses(context.report);
+    return contents.stacks.map((entry) => {
+      const { name, site } = entry.stack;
+      if (/^[^-]/.test(name) && isIdentifier(`_${name}`))
+        folders.claimFolder("stack", name, site, "give one of them another id");
+      else {
+        const help = "it names a folder and a state file: use letters, digits, _ and -";
+        context.report(error("invalid-name", `${quote(name)} cannot be the id of a stack`, site, { help }));
+      }
+      return lowerStack(entry, contents, context);
+    });
+  } finally {
+    record.lowering = false;
+  }
+}
+
+function lowerStack(
+  { stack: record, policies, added }: StackEntry,
+  contents: Contents,
+  context: LoweringContext,
+): LoweredStack {
+  const stack = new StackScope(record, policies, contents, context);
+  const scope = new ModuleScope(record, stack, join(context.outdir, record.name));
+  const definitions = new Map<BodyRecord, Module>();
+  const folders = new Addresses(context.report);
+
+  function moduleOf(body: BodyRecord): Module {
+    let module = definitions.get(body);
+    if (module) return module;
+    const { name, site, requiredVersion } = body;
+    if (folders.requireName(name, "a module", site)) {
+      folders.claimFolder(
+        "module",
+        name,
+        site,
+        "call defineModule once and share its class, or give them different names",
+      );
+    }
+    const inner = new ModuleScope(body, stack, join(scope.directory, "modules", name));
+    const definition = new Fields(new ExpressionLowerer(inner), { requiredVersion }, within(site, 1), "a definition");
+    module = lowerModule(inner, moduleOf);
+    module = { ...module, settings: { ...module.settings, requiredVersion: definition.text("requiredVersion") } };
+    definitions.set(body, module);
+    return module;
+  }
+
+  const args = new Fields(
+    new ExpressionLowerer(scope),
+    record.args,
+    within(record.site, 2),
+    "a stack's arguments",
+    STACK_ARGS,
+  );
+  const waitFor = (item: unknown, place: Place): [] => {
+    const own = lowerDependency({ scope, lowerer: args.lowerer, block: undefined }, item, place);
+    if (own.length > 0)
+      args.lowerer.invalid("a stack cannot wait for itself or a part of itself", place, "name another stack");
+    return [];
+  };
+  args.list("dependsOn", waitFor);
+  for (const item of added) waitFor(item, record.site);
+
+  const module = lowerModule(scope, moduleOf);
+  const settings = { ...module.settings, requiredVersion: args.text("requiredVersion"), ...lowerBackend(stack, args) };
+  return {
+    record,
+    module: { ...module, settings },
+    definitions: [...definitions.values()],
+    reads: [...stack.reads.values()],
+    after: stack.after,
+  };
+}

@@ -1,0 +1,111 @@
+import type { Check, Local, Output, Variable } from "../../model/blocks.js";
+import { type DiagnosticCode, error } from "../../model/diagnostic.js";
+import type { Place } from "../../model/location.js";
+import { within } from "../call-site.js";
+import { partOf } from "../constructs/module-body.js";
+import { writtenOutput } from "../constructs/output.js";
+import type { BlockRecord, BodyRecord } from "../constructs/records.js";
+import type { Entry } from "./contents.js";
+import { lowerDependsOn } from "./dependencies.js";
+import { ExpressionLowerer } from "./expressions.js";
+import { Fields, lowerCondition } from "./fields.js";
+import type { ModuleScope } from "./module-scope.js";
+import { argsPlace, optionsPlace } from "./places.js";
+import { lowerConstant, lowerType } from "./types.js";
+
+const VARIABLE = ["type", "default", "description", "sensitive", "ephemeral", "nullable", "validations"];
+const OUTPUT_SETTINGS = ["description", "sensitive", "dependsOn", "preconditions"];
+
+/** What a block has whose only options are `name` and `allow`. */
+function declaration(
+  lowerer: ExpressionLowerer,
+  record: BlockRecord,
+): { name: string; location: Place; allow: DiagnosticCode[] | undefined } {
+  const options = new Fields(lowerer, record.options, optionsPlace(record), "these options", ["name", "allow"]);
+  return { name: record.name, location: record.site, allow: options.allow() };
+}
+
+export function lowerVariable(scope: ModuleScope, record: BlockRecord): Variable {
+  const lowerer = new ExpressionLowerer(scope);
+  const args = new Fields(lowerer, record.args, argsPlace(record), "a variable's arguments", VARIABLE);
+  const [fallback, location] = [args.get("default"), args.at("default")];
+  const help = "let it default to null, and choose where it is read: fn.coalesce(variable, other)";
+  const typePlace = args.at("type");
+  return {
+    ...declaration(lowerer, record),
+    type:
+      args.get("type") !== undefined
+        ? lowerer.guarded(typePlace, undefined, () => lowerType(lowerer, args.get("type"), typePlace))
+        : undefined,
+    default:
+      fallback === undefined
+        ? undefined
+        : { value: lowerConstant(lowerer, fallback, location, "a default", help), location },
+    description: args.text("description"),
+    sensitive: args.flag("sensitive"),
+    ephemeral: args.flag("ephemeral"),
+    nullable: args.flag("nullable"),
+    validations: args.conditions("validations"),
+  };
+}
+
+export function lowerLocal(scope: ModuleScope, record: BlockRecord): Local {
+  const lowerer = new ExpressionLowerer(scope);
+  return { ...declaration(lowerer, record), value: lowerer.lower(record.args, argsPlace(record)) };
+}
+
+export function lowerCheck(scope: ModuleScope, record: BlockRecord): Check {
+  const lowerer = new ExpressionLowerer(scope);
+  const place = argsPlace(record);
+  if (!Array.isArray(record.args)) {
+    lowerer.invalid("a check's callback must return an array", place, "write (scope) => [{ condition, message }]");
+  }
+  const items: unknown[] = Array.isArray(record.args) ? record.args : [];
+  const assertions = items.flatMap((item, index) => lowerCondition(lowerer, item, within(place, index)));
+  return { ...declaration(lowerer, record), assertions };
+}
+
+export function lowerStackOutput(scope: ModuleScope, entry: Entry): Output {
+  const { block: record } = entry;
+  if (scope.container.kind === "body") {
+    const help = `return it from build: return { ${record.name}: value }; give it settings with moduleOutput`;
+    scope.report(
+      error("invalid-block", "an Output belongs to a stack, and this one is in a module", record.site, { help }),
+    );
+  }
+  const lowerer = new ExpressionLowerer(scope);
+  const args = new Fields(lowerer, record.args, argsPlace(record), "an output's arguments", [
+    "value",
+    ...OUTPUT_SETTINGS,
+  ]);
+  return { ...declaration(lowerer, record), value: args.requiredValue("value"), ...outputSettings(scope, args, entry) };
+}
+
+export function lowerModuleOutputs(scope: ModuleScope, body: BodyRecord): Output[] {
+  const place = partOf(body.site, "build");
+  const returned = new Fields(new ExpressionLowerer(scope), body.outputs?.value, place, "what build returns");
+  return returned.keys().map((name) => {
+    const lowerer = new ExpressionLowerer(scope);
+    const location = returned.at(name);
+    const { value, settings } = writtenOutput(returned.get(name));
+    const fields = new Fields(lowerer, settings, location, "moduleOutput's settings", [
+      ...OUTPUT_SETTINGS,
+      "ephemeral",
+    ]);
+    const lowered = { value: lowerer.lower(value, location), location };
+    return { name, location, value: lowered, ephemeral: fields.flag("ephemeral"), ...outputSettings(scope, fields) };
+  });
+}
+
+function outputSettings(
+  scope: ModuleScope,
+  fields: Fields,
+  entry?: Entry,
+): Pick<Output, "description" | "sensitive" | "dependsOn" | "preconditions"> {
+  return {
+    description: fields.text("description"),
+    sensitive: fields.flag("sensitive"),
+    dependsOn: lowerDependsOn(scope, fields, entry),
+    preconditions: fields.conditions("preconditions"),
+  };
+}

@@ -1,0 +1,76 @@
+import { join } from "node:path";
+import type { Construct } from "constructs";
+import { runChecks } from "../checks/index.js";
+import type { AppRecord } from "../dsl/constructs/records.js";
+import type { StackRead } from "../dsl/lower/stack-scope.js";
+import { lowerApp } from "../dsl/lower/stacks.js";
+import { emitHcl } from "../emit/hcl/index.js";
+import { emitJson } from "../emit/json/index.js";
+import { buildGraph } from "../graph/index.js";
+import type { Diagnostic } from "../model/diagnostic.js";
+import type { OutputFile } from "../model/files.js";
+import type { Place } from "../model/location.js";
+import type { Module } from "../model/module.js";
+import { Assets } from "./assets.js";
+import type { Compilation, CompiledStack, CompileSettings } from "./compilation.js";
+import { physical, wayFrom } from "./paths.js";
+import { linkStacks } from "./stacks/link.js";
+import { orderStacks } from "./stacks/order.js";
+
+const FORMATS = { json: ["main.tf.json", emitJson], hcl: ["main.tf", emitHcl] } as const;
+
+/** The pipeline: lowers the tree, links its stacks, builds their graphs and checks them. It writes nothing. */
+export function compile(app: Construct, record: AppRecord, site: Place, settings: CompileSettings): Compilation {
+  const { root, engine, modules } = settings;
+  // The engine follows `..` from where the folder really is, and the way to the state depends on that.
+  const outdir = physical(settings.outdir);
+  const diagnostics: Diagnostic[] = [];
+  const report = (diagnostic: Diagnostic): void => void diagnostics.push(diagnostic);
+  const assets = new Assets(root, outdir, report);
+  const lowered = lowerApp(app, record, site, {
+    root,
+    outdir,
+    engine,
+    wayToRoot: wayFrom(join(outdir, "stack"), physical(root)),
+    modules,
+    cache: new Map(),
+    report,
+    watch: (path) => assets.inputs.add(path),
+    copyAsset: (directory, path, place) => assets.copy(directory, path, place),
+  });
+
+  const { ordered, cycles } = orderStacks(lowered);
+  cycles.forEach(report);
+  const roots = linkStacks(ordered, engine, report);
+  const files = assets.fileSource();
+  const stacks = ordered.map(({ record: { name, site: location }, after, reads }, position): CompiledStack => {
+    const module = roots[position] as Module;
+    const graph = buildGraph(module, engine);
+    runChecks({ root: module, graph, engine, files }).forEach(report);
+    return {
+      name,
+      location,
+      module,
+      graph,
+      dependsOn: [...after.keys()].map((producer) => producer.name),
+      reads: byProducer(reads),
+    };
+  });
+
+  function outputFiles(): Map<string, OutputFile> {
+    const [name, emit] = FORMATS[settings.format];
+    const output = new Map<string, OutputFile>();
+    for (const module of [...roots, ...ordered.flatMap(({ definitions }) => definitions)]) {
+      output.set(`${wayFrom(outdir, module.directory)}/${name}`, { content: emit(module) });
+    }
+    for (const [path, file] of assets.files()) output.set(path, file);
+    return output;
+  }
+  return { stacks, diagnostics, inputs: [...assets.inputs], files: outputFiles };
+}
+
+function byProducer(reads: readonly StackRead[]): Map<string, string[]> {
+  const outputs = new Map<string, string[]>(reads.map(({ producer }) => [producer.name, []]));
+  for (const { producer, output } of reads) outputs.get(producer.name)?.push(output);
+  return outputs;
+}

@@ -1,0 +1,100 @@
+import { callSite } from "../dsl/call-site.js";
+import { misuse } from "../dsl/misuse.js";
+import { emitJson } from "../emit/json/index.js";
+import { type GraphData, hasNode, namesIn, shortestPath } from "../graph/index.js";
+import { toLocation } from "../model/location.js";
+import type { Module } from "../model/module.js";
+import { didYouMean } from "../model/near-match.js";
+import type { CompiledStack } from "./compilation.js";
+
+/** A value in Terraform JSON. */
+export type JsonValue = string | number | boolean | null | readonly JsonValue[] | JsonBlock;
+
+/** An object in Terraform JSON. */
+export interface JsonBlock {
+  readonly [key: string]: JsonValue;
+}
+
+/** One stack, as a test looks at it. */
+export interface SynthesizedStack {
+  readonly name: string;
+  /** Its `main.tf.json`, parsed. */
+  readonly json: JsonBlock;
+  /** What waits for what, in the modules that it calls too. */
+  readonly graph: GraphData;
+  /**
+   * The JSON of a block, if there is one at that address: `aws_vpc.main`, `data.aws_ami.x`, `var.x`, `output.x`,
+   * `module.a`, or within a `defineModule`, `module.a.aws_vpc.main`. A local comes as `{ value }`.
+   */
+  block(address: string): JsonBlock | undefined;
+  /** Whether one node of the graph waits for another, directly or not. It throws for a node that does not exist. */
+  waitsFor(from: string, to: string): boolean;
+}
+
+export function viewOf({ name, module, graph }: CompiledStack): SynthesizedStack {
+  const parsed = new Map<Module, JsonBlock>();
+  let data: GraphData | undefined;
+
+  function jsonOf(target: Module): JsonBlock {
+    if (!parsed.has(target)) parsed.set(target, JSON.parse(emitJson(target)));
+    return parsed.get(target) as JsonBlock;
+  }
+
+  function blockIn(target: Module, parts: readonly string[]): JsonBlock | undefined {
+    const [kind = "", first = "", ...rest] = parts;
+    if (kind === "module" && rest.length > 0) {
+      const called = namesIn(target).calls.get(first)?.module;
+      return called?.language === "typescript" ? blockIn(called, rest) : undefined;
+    }
+    const check = namesIn(target).resources.get(parts.join("."))?.check;
+    const path = check === undefined ? pathTo(kind, parts) : ["check", check, ...parts];
+    if (parts.length !== (kind === "data" || kind === "ephemeral" ? 3 : 2)) return undefined;
+    const found = path.reduce<JsonValue | undefined>(
+      (outer, key) => (outer && Object.hasOwn(outer as JsonBlock, key) ? (outer as JsonBlock)[key] : undefined),
+      jsonOf(target),
+    );
+    return kind === "local" && found !== undefined ? { value: found } : (found as JsonBlock | undefined);
+  }
+
+  /** A module call stands for its end: the point at which all of it is done. */
+  function nodeFor(address: string): string {
+    const id = [address, `${address} (close)`].find((candidate) => hasNode(graph, candidate));
+    if (id !== undefined) return id;
+    const help =
+      didYouMean(
+        address,
+        graph.nodes.map((node) => node.id),
+      ) ?? "the ids are in the stack's graph.nodes";
+    throw misuse("undeclared-reference", `the stack ${name} has no node ${address}`, callSite(waitsFor), help);
+  }
+
+  function waitsFor(from: string, to: string): boolean {
+    return Boolean(shortestPath(graph, nodeFor(from), nodeFor(to))?.length);
+  }
+
+  return {
+    name,
+    get json() {
+      return jsonOf(module);
+    },
+    get graph() {
+      data ??= {
+        nodes: graph.nodes.map(({ id, kind, location }) => ({ id, kind, location: toLocation(location) })),
+        edges: graph.edges.map(({ from, to, cause, location }) => ({
+          from,
+          to,
+          cause,
+          location: toLocation(location),
+        })),
+      };
+      return data;
+    },
+    block: (address) => blockIn(module, address.split(".")),
+    waitsFor,
+  };
+}
+
+function pathTo(kind: string, parts: readonly string[]): readonly string[] {
+  if (kind === "var" || kind === "local") return [kind === "var" ? "variable" : "locals", ...parts.slice(1)];
+  return ["data", "ephemeral", "module", "output", "check"].includes(kind) ? parts : ["resource", ...parts];
+}

@@ -1,0 +1,41 @@
+import { isUtf8 } from "node:buffer";
+import { callSite } from "../dsl/call-site.js";
+import { misuse } from "../dsl/misuse.js";
+import { type Diagnostic, hasErrors } from "../model/diagnostic.js";
+import { type App, type Compilable, plainDiagnostics, SETTINGS } from "./app.js";
+import { COMPILE } from "./compilation.js";
+import { type SynthesizedStack, viewOf } from "./stack-view.js";
+
+/** What `synthesize` found. */
+export interface Synthesis {
+  /** What `synth` would write, by path within the output folder; so, empty after an error. Only binary assets are not strings. */
+  readonly files: Readonly<Record<string, string | Uint8Array>>;
+  /** Errors and warnings, in source order. */
+  readonly diagnostics: readonly Diagnostic[];
+  /** Each after those that it waits for. They are there after an error too. */
+  readonly stacks: readonly SynthesizedStack[];
+}
+
+/**
+ * Runs every check on an app and returns what it would write, without writing. It is all that a unit test needs.
+ *
+ * @example assert.deepEqual(synthesize(app).diagnostics, []);
+ */
+export function synthesize(app: App): Synthesis {
+  const compilable = app as Partial<Compilable> | undefined;
+  const settings = compilable?.[SETTINGS]?.();
+  const compilation = settings && compilable?.[COMPILE]?.(settings);
+  if (!compilation)
+    throw misuse("invalid-value", "synthesize takes an App", callSite(synthesize), "pass what new App() made");
+
+  const files = hasErrors(compilation.diagnostics) ? [] : [...compilation.files()];
+  return {
+    files: Object.fromEntries(files.map(([path, { content }]) => [path, textIfPossible(content)])),
+    diagnostics: plainDiagnostics(compilation.diagnostics),
+    stacks: compilation.stacks.map(viewOf),
+  };
+}
+
+function textIfPossible(content: string | Uint8Array): string | Uint8Array {
+  return typeof content !== "string" && isUtf8(content) ? Buffer.from(content).toString() : content;
+}
