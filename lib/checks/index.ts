@@ -1,12 +1,13 @@
 import type { Diagnostic } from "../model/diagnostic.js";
 import type { Check, CheckContext, CheckInput } from "./check.js";
 import { cycleChecks } from "./cycles/index.js";
+import { checkStatically } from "./static/index.js";
 import { valueChecks } from "./values/index.js";
 
 export type { CheckInput } from "./check.js";
 export { sensitivityIn } from "./values/index.js";
 
-const CHECKS: readonly Check[] = [...cycleChecks, ...valueChecks];
+const CHECKS: readonly Check[] = [checkStatically, ...cycleChecks, ...valueChecks];
 
 /** Every problem that the checks find in one root module and the modules that it calls. */
 export function runChecks(input: CheckInput): Diagnostic[] {

@@ -1,4 +1,12 @@
-export { type Inferred, isApproximate, isLiteralObject, isMapping, isPrimitive, isSequence } from "./inferred.js";
+export {
+  type Inferred,
+  isApproximate,
+  isLiteralObject,
+  isMapping,
+  isPrimitive,
+  isSequence,
+  partsOf,
+} from "./inferred.js";
 export { schemaType } from "./schema-type.js";
 export { TypeScope } from "./scope.js";
 export { type Fault, followSteps, isFault, isNumeric } from "./steps.js";

@@ -1,4 +1,4 @@
-import type { DynamicBlock, ModuleCall, Repeatable, Resource, Variable } from "../blocks.js";
+import type { DynamicBlock, ModuleCall, Output, Repeatable, Resource, Variable } from "../blocks.js";
 import type { Access, Expression, Loop, Reference } from "../expression.js";
 import type { Module } from "../module.js";
 import { resolveReference } from "../resolve.js";
@@ -95,6 +95,12 @@ export class TypeScope {
     return inferExpression(expression, this);
   }
 
+  /** What a caller of this module gets from `output`. */
+  inferOutput({ type, value }: Output): Inferred {
+    const inferred = this.infer(value.value);
+    return type && type.kind !== "any" ? { type, nullable: inferred.nullable } : inferred;
+  }
+
   /** Like `infer`, but says which step fails, if one must. */
   follow(node: Reference | Access): Inferred | Fault {
     if (node.kind === "access") return followSteps(this.infer(node.base), node.steps);
@@ -130,9 +136,9 @@ export class TypeScope {
     if (!module || module.incomplete) return repeated(call, ANY);
     const outputs = this.#memo.get(module, () => {
       const inside = this.inModule(module);
-      return recordOf(module.outputs.map(({ name, value }) => [name, inside.infer(value.value)]));
+      return recordOf(module.outputs.map((output) => [output.name, inside.inferOutput(output)]));
     });
-    return repeated(call, outputs.type);
+    return call.enabled ? orNull(outputs) : repeated(call, outputs.type);
   }
 
   #element(collection: Expression): Inferred {

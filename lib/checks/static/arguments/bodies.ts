@@ -1,0 +1,127 @@
+import type { Argument, Body, NestedBlock } from "../../../model/blocks.js";
+import { error } from "../../../model/diagnostic.js";
+import type { Place } from "../../../model/location.js";
+import type { AttributeSchema, BlockSchema, NestedBlockSchema } from "../../../model/schema.js";
+import { fit, isComputedOnly, reportComputed, subjectOf } from "../fit.js";
+import { fail, refuse, type Spot, sometimes, warn } from "../spot.js";
+import { either, nameOf } from "../wording.js";
+import { asBlocks, requiredNames } from "./schemas.js";
+import { reportUnknown } from "./unknown-argument.js";
+
+/** Where a body stands. */
+export interface Frame {
+  /** The blocks around it, as in `rule.filter`; empty at the top. */
+  readonly path: string;
+  /** What it belongs to, unless that is the declaration. */
+  readonly owner?: string | undefined;
+  readonly location: Place;
+  readonly meta?: readonly string[] | undefined;
+  /** Nothing is required of it. */
+  readonly partial?: boolean | undefined;
+}
+
+/** Checks the names, number and types of the arguments and blocks in a body, at any depth. */
+export function checkBody(spot: Spot, body: Body, schema: BlockSchema, frame: Frame): void {
+  const meant: (string | undefined)[] = [];
+  for (const argument of body.arguments) {
+    const attribute = schema.attributes.get(argument.name);
+    if (attribute) checkArgument(spot, argument, attribute, frame);
+    else if (schema.blocks.has(argument.name)) reportNotAnArgument(spot, argument, frame);
+    else meant.push(unknown(spot, argument, "argument", schema, frame));
+  }
+  if (body.blocks.length > 0) {
+    const counts = new Map<string, number>();
+    for (const block of body.blocks) {
+      const attribute = schema.attributes.get(block.name);
+      const nested = schema.blocks.get(block.name) ?? (attribute && asBlocks(attribute));
+      if (block.kind === "static") counts.set(block.name, (counts.get(block.name) ?? 0) + 1);
+      if (nested) checkBlock(spot, block, nested, counts.get(block.name) ?? 0, frame);
+      else if (attribute) reportNotABlock(spot, block, frame);
+      else meant.push(unknown(spot, block, "block", schema, frame));
+    }
+  }
+  if (frame.partial) return;
+  for (const name of requiredNames(schema)) {
+    if (meant.includes(name) || body.arguments.some((argument) => argument.name === name)) continue;
+    const blocks = body.blocks.filter((block) => block.name === name);
+    const needed = schema.blocks.get(name)?.minItems ?? 1;
+    if (blocks.length < needed && !blocks.some(({ kind }) => kind === "dynamic")) {
+      reportMissing(spot, name, schema.blocks.has(name) ? needed : undefined, frame);
+    }
+  }
+}
+
+function checkArgument(spot: Spot, argument: Argument, schema: AttributeSchema, { path, owner, partial }: Frame): void {
+  const { value, location } = argument;
+  const slot = { type: schema.type, name: path ? `${path}.${argument.name}` : argument.name, owner, location, schema };
+  if (value.kind === "null") {
+    if (!schema.required || partial) return;
+    fail(spot, error("missing-argument", `${subjectOf(spot, slot)} is required, so it cannot be null`, location));
+  } else if (!isComputedOnly(schema)) fit(spot, value, slot);
+  else if (value.kind !== "invalid") reportComputed(spot, slot);
+}
+
+/** `ordinal` counts the static blocks of that name so far. */
+function checkBlock(spot: Spot, block: NestedBlock, schema: NestedBlockSchema, ordinal: number, frame: Frame): void {
+  const { name, location, labels } = block;
+  const single = schema.nesting === "single" || schema.nesting === "group";
+  // Equal blocks of a set count as one, so only the provider can tell how many there are.
+  const most = single ? 1 : schema.nesting === "list" ? schema.maxItems : undefined;
+  if (block.kind === "static" && most && ordinal === most + 1) {
+    const message = `${titleOf(spot, frame)} takes at most ${most} ${name} block${most === 1 ? "" : "s"}`;
+    fail(spot, error("invalid-block", message, location));
+  }
+  if (labels.length !== Number(schema.nesting === "map")) {
+    const message = `a ${name} block takes ${schema.nesting === "map" ? "one label" : "no label"}`;
+    refuse(spot, error("invalid-block", message, location));
+  }
+  const inner = block.kind === "dynamic" ? { ...sometimes(spot), scope: spot.scope.inDynamicBlock(block) } : spot;
+  const path = frame.path ? `${frame.path}.${name}` : name;
+  checkBody(inner, block.body, schema.block, { path, owner: frame.owner, location, partial: frame.partial });
+}
+
+function titleOf({ holder }: Spot, { path, owner = nameOf(holder) }: Frame): string {
+  return path ? `${path} of ${owner}` : owner;
+}
+
+function unknown(
+  spot: Spot,
+  { name, location }: Argument | NestedBlock,
+  noun: string,
+  schema: BlockSchema,
+  frame: Frame,
+) {
+  const settable = [...schema.attributes].filter(([, attribute]) => !isComputedOnly(attribute)).map(([each]) => each);
+  const candidates = [...settable, ...schema.blocks.keys()];
+  return reportUnknown(spot, {
+    name,
+    location,
+    lead: `${titleOf(spot, frame)} has no ${noun}`,
+    candidates,
+    meta: frame.meta,
+  });
+}
+
+function reportMissing(spot: Spot, name: string, blocks: number | undefined, frame: Frame): void {
+  const block = blocks === 1 ? `the block ${name}` : `at least ${blocks} ${name} blocks`;
+  const message = `${titleOf(spot, frame)} needs ${blocks === undefined ? `the argument ${name}` : block}`;
+  if (spot.holder.kind === "provider" && blocks === undefined) {
+    // Some providers call an argument required only while a variable is missing from their environment.
+    const help = "give it here, unless the provider finds it in its environment";
+    warn(spot, error("missing-argument", message, frame.location, { help }));
+  } else refuse(spot, error("missing-argument", message, frame.location));
+}
+
+function reportNotAnArgument(spot: Spot, { name, value, location }: Argument, frame: Frame): void {
+  if (value.kind === "invalid") return;
+  const help = either(spot.module, "give it objects, or make them with forList", `write ${name} { ... }, without "="`);
+  refuse(
+    spot,
+    error("invalid-block", `${name} is a block of ${titleOf(spot, frame)}, not an argument`, location, { help }),
+  );
+}
+
+function reportNotABlock(spot: Spot, { name, location }: NestedBlock, frame: Frame): void {
+  const message = `${name} is an argument of ${titleOf(spot, frame)}, not a block`;
+  refuse(spot, error("invalid-block", message, location, { help: `write ${name} = { ... }` }));
+}

@@ -1,0 +1,46 @@
+import { fit } from "../fit.js";
+import type { Spot } from "../spot.js";
+import { checkBody } from "./bodies.js";
+import { checkIgnoredChanges } from "./ignore-changes.js";
+import { checkInputs, checkVariable } from "./inputs.js";
+import { checkProvisioning } from "./provisioners.js";
+
+const RESOURCE_META = ["count", "for_each", "depends_on", "provider", "lifecycle", "provisioner", "connection"];
+const PROVIDER_META = ["alias"];
+
+/** Holds a declaration's arguments against what it takes. */
+export function checkArguments(spot: Spot): void {
+  const { kind, declaration } = spot.holder;
+  switch (kind) {
+    case "resource": {
+      const { body, schema, location } = declaration;
+      if (schema) checkBody(spot, body, schema, { path: "", location, meta: RESOURCE_META });
+      checkIgnoredChanges(spot, declaration);
+      checkProvisioning(spot, declaration);
+      break;
+    }
+    case "provider": {
+      const { body, schema, location } = declaration;
+      // In a child module, an empty block only stands for a configuration that the caller passes.
+      const { root, graph } = spot.survey.context;
+      const isProxy = spot.module !== root && body.arguments.length + body.blocks.length === 0;
+      const partial = isProxy || !graph.usesProvider(declaration);
+      if (schema) checkBody(spot, body, schema, { path: "", location, meta: PROVIDER_META, partial });
+      break;
+    }
+    case "call":
+      checkInputs(spot, declaration);
+      break;
+    case "variable":
+      checkVariable(spot, declaration);
+      break;
+    case "output": {
+      const { type, value } = declaration;
+      if (type) fit(spot, value.value, { type, name: "the value", location: value.location });
+      break;
+    }
+    case "removed":
+      checkProvisioning(spot, declaration);
+      break;
+  }
+}

@@ -1,0 +1,63 @@
+import { namesIn } from "../../../graph/index.js";
+import type { ModuleCall, Variable } from "../../../model/blocks.js";
+import { error } from "../../../model/diagnostic.js";
+import type { Type } from "../../../model/type.js";
+import { fit } from "../fit.js";
+import { fail, refuse, type Spot } from "../spot.js";
+import { reportUnknown } from "./unknown-argument.js";
+
+const CALL_META = ["count", "for_each", "depends_on", "providers", "version"];
+
+/** Holds the arguments of a module call against the module's variables. */
+export function checkInputs(spot: Spot, call: ModuleCall): void {
+  const { module } = call;
+  if (!module) return;
+  const { variables } = namesIn(module);
+  const given = new Set<string | undefined>();
+  for (const { name, value, location } of call.arguments) {
+    const variable = variables.get(name);
+    given.add(name);
+    if (!variable) {
+      if (module.incomplete) continue;
+      const lead = `module.${call.name} has no input`;
+      given.add(reportUnknown(spot, { name, location, lead, candidates: [...variables.keys()], meta: CALL_META }));
+    } else if (value.kind === "null" && variable.nullable === false && !variable.default) {
+      const message = `${name} of module.${call.name} is required and not nullable, so it cannot be null`;
+      fail(spot, error("missing-argument", message, location, { notes: declaredAt(variable) }));
+    } else if (variable.type) fit(spot, value, { type: variable.type, name, location });
+  }
+  for (const variable of module.variables) {
+    if (variable.default || given.has(variable.name)) continue;
+    const message = `module.${call.name} needs the input ${variable.name}`;
+    refuse(spot, error("missing-argument", message, call.location, { notes: declaredAt(variable) }));
+  }
+}
+
+export function checkVariable(spot: Spot, variable: Variable): void {
+  const { type, default: fallback, nullable } = variable;
+  if (type) checkAttributeDefaults(spot, type, variable);
+  if (!fallback) return;
+  const { value, location } = fallback;
+  if (value.kind === "null" && nullable === false) {
+    const message = `var.${variable.name} is not nullable, so its default cannot be null`;
+    refuse(spot, error("invalid-value", message, location, { help: "remove the default to make it required" }));
+  } else if (type) fit(spot, value, { type, name: "default", location });
+}
+
+/** The second argument of each `optional`. */
+function checkAttributeDefaults(spot: Spot, type: Type, variable: Variable): void {
+  if ("element" in type) checkAttributeDefaults(spot, type.element, variable);
+  else if (type.kind === "tuple") for (const element of type.elements) checkAttributeDefaults(spot, element, variable);
+  else if (type.kind === "object") {
+    for (const [key, attribute] of type.attributes) {
+      checkAttributeDefaults(spot, attribute.type, variable);
+      if (!attribute.default) continue;
+      const owner = `${key} in var.${variable.name}`;
+      fit(spot, attribute.default, { type: attribute.type, name: "default", owner, location: variable.location });
+    }
+  }
+}
+
+function declaredAt({ location }: Variable) {
+  return [{ message: "the input is declared here", location }];
+}

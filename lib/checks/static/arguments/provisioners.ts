@@ -1,0 +1,109 @@
+import type { Argument, Connection, Provisioner, Removed, Resource } from "../../../model/blocks.js";
+import { error } from "../../../model/diagnostic.js";
+import type { AttributeSchema, BlockSchema } from "../../../model/schema.js";
+import { BOOL, NUMBER, STRING, type Type } from "../../../model/type.js";
+import { fail, refuse, type Spot, warn } from "../spot.js";
+import { alternatives, choices } from "../wording.js";
+import { checkBody } from "./bodies.js";
+
+const STRINGS: Type = { kind: "list", element: STRING };
+
+interface Builtin {
+  readonly schema: BlockSchema;
+  /** Exactly one of these must be given. A provisioner that has them also needs a connection. */
+  readonly oneOf?: readonly string[];
+}
+
+const PROVISIONERS: ReadonlyMap<string, Builtin> = new Map([
+  [
+    "local-exec",
+    {
+      schema: schemaOf(
+        { working_dir: STRING, interpreter: STRINGS, environment: { kind: "map", element: STRING }, quiet: BOOL },
+        "command",
+      ),
+    },
+  ],
+  [
+    "remote-exec",
+    { schema: schemaOf({ inline: STRINGS, script: STRING, scripts: STRINGS }), oneOf: ["inline", "script", "scripts"] },
+  ],
+  ["file", { schema: schemaOf({ source: STRING, content: STRING }, "destination"), oneOf: ["source", "content"] }],
+]);
+
+const CONNECTION = schemaOf({
+  ...all(STRING, "host type user password timeout script_path target_platform private_key certificate host_key"),
+  ...all(STRING, "agent_identity proxy_scheme proxy_host proxy_user_name proxy_user_password cacert"),
+  ...all(STRING, "bastion_host bastion_host_key bastion_user bastion_password bastion_private_key bastion_certificate"),
+  ...all(NUMBER, "port proxy_port bastion_port"),
+  ...all(BOOL, "agent https insecure use_ntlm"),
+});
+
+const RETIRED: ReadonlySet<string> = new Set(["chef", "habitat", "puppet", "salt-masterless"]);
+
+export function checkProvisioning(spot: Spot, { provisioners, connection }: Resource | Removed): void {
+  if (connection) checkConnection(spot, connection);
+  for (const provisioner of provisioners ?? []) {
+    if (provisioner.connection) checkConnection(spot, provisioner.connection);
+    const builtin = PROVISIONERS.get(provisioner.type);
+    if (builtin) checkProvisioner(spot, provisioner, builtin, connection);
+    else reportUnknownType(spot, provisioner);
+  }
+}
+
+function checkProvisioner(
+  spot: Spot,
+  provisioner: Provisioner,
+  builtin: Builtin,
+  shared: Connection | undefined,
+): void {
+  const { schema, oneOf } = builtin;
+  const { arguments: values, location, connection } = provisioner;
+  const owner = `the ${provisioner.type} provisioner`;
+  checkBody(spot, { arguments: values, blocks: [] }, schema, { path: "", owner, location });
+  const inUse = connection ?? shared;
+  const settings = [...(shared?.arguments ?? []), ...(connection?.arguments ?? [])];
+  if (inUse && isSpeltRight(settings, CONNECTION) && !settings.some(({ name }) => name === "host")) {
+    refuse(spot, error("missing-argument", "the connection needs the argument host", inUse.location));
+  }
+  if (!oneOf) return;
+  if (!inUse) {
+    const help = "give it, or the resource, a connection with a host; without one it fails halfway through an apply";
+    fail(spot, error("missing-argument", `${owner} needs a connection`, location, { help }));
+  }
+  const given = values.filter(({ name, value }) => oneOf.includes(name) && value.kind !== "null");
+  // A computed value may turn out to be null.
+  const [, second] = given.filter(({ value }) => ["string", "template", "tuple"].includes(value.kind));
+  if (second)
+    refuse(spot, error("invalid-block", `${owner} takes only one of ${alternatives(oneOf)}`, second.location));
+  else if (given.length === 0 && isSpeltRight(values, schema)) {
+    refuse(spot, error("missing-argument", `${owner} needs ${alternatives(oneOf)}`, location));
+  }
+}
+
+function checkConnection(spot: Spot, { arguments: values, location }: Connection): void {
+  checkBody(spot, { arguments: values, blocks: [] }, CONNECTION, { path: "", owner: "the connection", location });
+}
+
+/** A plugin of that name may be installed, so only a slip or a retired name is an error. */
+function reportUnknownType(spot: Spot, { type, location }: Provisioner): void {
+  const near = spot.survey.suggest(type, PROVISIONERS.keys());
+  const help = near ?? choices(PROVISIONERS.keys());
+  const report = near || RETIRED.has(type) || spot.module.language === "typescript" ? refuse : warn;
+  report(spot, error("invalid-block", `there is no built-in provisioner called ${type}`, location, { help }));
+}
+
+/** If not, the argument that seems to be missing may be the misspelt one. */
+function isSpeltRight(values: readonly Argument[], { attributes }: BlockSchema): boolean {
+  return values.every(({ name }) => attributes.has(name));
+}
+
+function schemaOf(optional: Record<string, Type>, required?: string): BlockSchema {
+  const attributes = new Map<string, AttributeSchema>(required ? [[required, { type: STRING, required: true }]] : []);
+  for (const [name, type] of Object.entries(optional)) attributes.set(name, { type, optional: true });
+  return { attributes, blocks: new Map() };
+}
+
+function all(type: Type, names: string): Record<string, Type> {
+  return Object.fromEntries(names.split(" ").map((name) => [name, type]));
+}

@@ -1,0 +1,86 @@
+import type { Address, Moved } from "../../../model/blocks.js";
+import { error } from "../../../model/diagnostic.js";
+import type { Module } from "../../../model/module.js";
+import { printExpression } from "../../../model/print.js";
+import { instancesOf } from "../../cycles/instances.js";
+import type { Survey } from "../survey.js";
+import { followAddress, type Segment } from "./addresses.js";
+
+export function checkMoves(survey: Survey, module: Module): void {
+  const { report } = survey.context;
+  const byFrom = new Map<string, Moved>();
+  const byTo = new Map<string, Moved>();
+  for (const move of module.moved) {
+    const source = segmentsOf(survey, module, move.from);
+    const destination = segmentsOf(survey, module, move.to);
+    const last = source?.at(-1);
+    const end = destination?.at(-1);
+    if (!source || !last || !end) continue;
+    const from = printExpression(move.from);
+    const to = printExpression(move.to);
+    const conflict = [byFrom.get(from), byTo.get(to)].find(
+      (other) => other && (printExpression(other.from) !== from || printExpression(other.to) !== to),
+    );
+    if (!byFrom.has(from)) byFrom.set(from, move);
+    if (!byTo.has(to)) byTo.set(to, move);
+
+    if (last.kind !== end.kind) {
+      const message = `${from} cannot move to ${to}: a resource moves to a resource, and a module to a module`;
+      report(error("invalid-block", message, move.to.location));
+    } else if (from === to) {
+      report(error("invalid-block", `${from} moves to itself`, move.location, { help: "remove the move" }));
+    } else if (conflict) {
+      const sameSource = printExpression(conflict.from) === from;
+      const message = sameSource ? `${from} moves to two places` : `two things move to ${to}`;
+      const notes = [{ message: "the other move is here", location: conflict.location }];
+      const help = "to record several renames, chain them: from the first name to the second, and on to the third";
+      report(error("invalid-block", message, (sameSource ? move.from : move.to).location, { notes, help }));
+    } else if (survey.hasInstanceForCertain(module) && exists(source, end.key !== undefined)) {
+      const notes = [{ message: "it is declared here", location: last.declaration?.location }];
+      const help = "rename or remove the declaration, or swap from and to";
+      report(
+        error("invalid-block", `${from} cannot move, since it is still declared`, move.from.location, { notes, help }),
+      );
+    }
+  }
+}
+
+export function checkRemovals(survey: Survey, module: Module): void {
+  const { report } = survey.context;
+  for (const { from } of module.removed) {
+    const segments = segmentsOf(survey, module, from);
+    const last = segments?.at(-1);
+    if (!segments || !last) continue;
+    const address = printExpression(from);
+    if (last.kind === "data" || segments.some(({ key }) => key)) {
+      const message = `${address} cannot be removed: only a whole managed resource or module call can`;
+      report(error("invalid-reference", message, from.location));
+    } else if (last.declaration) {
+      const notes = [{ message: "it is declared here", location: last.declaration.location }];
+      const message = `${address} cannot be removed, since it is still declared`;
+      report(error("invalid-block", message, from.location, { notes, help: "delete the declaration" }));
+    }
+  }
+}
+
+/** Reports an address that is none. */
+export function segmentsOf({ context }: Survey, module: Module, address: Address): Segment[] | undefined {
+  const segments = followAddress(module, address);
+  if (segments) return segments;
+  const message = `${printExpression(address)} is not the address of a resource or a module call`;
+  const help = "write it as the engine prints it, as in module.network.aws_vpc.main";
+  context.report(error("invalid-reference", message, address.location, { help }));
+  return undefined;
+}
+
+/** Whether an address names something for certain. If the other end has a key, this one too means a single instance. */
+function exists(segments: readonly Segment[], asInstance: boolean): boolean {
+  return segments.every(({ declaration, module, key }, index) => {
+    if (!declaration || !module) return false;
+    if (!key && !asInstance && index === segments.length - 1) return true;
+    const { least, keys } = instancesOf(module, declaration);
+    if (!key) return !declaration.count && !declaration.forEach && least > 0;
+    if (key.kind === "number") return declaration.count !== undefined && Number(key.text) < least;
+    return key.kind === "string" && keys?.includes(key.value) === true;
+  });
+}

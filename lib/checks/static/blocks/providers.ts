@@ -1,0 +1,136 @@
+import type { ModuleCall, ProviderConfig, ProviderReference } from "../../../model/blocks.js";
+import { error, warning } from "../../../model/diagnostic.js";
+import type { Module } from "../../../model/module.js";
+import { normalizeProviderSource } from "../../../model/schema.js";
+import type { Survey } from "../survey.js";
+import { either, providerAddress } from "../wording.js";
+
+/** A module's dealings with provider configurations, by their addresses there, such as `aws.east`. */
+interface Needs {
+  readonly configured: ReadonlyMap<string, ProviderConfig>;
+  /** The aliases in `configuration_aliases`. */
+  readonly declared: ReadonlySet<string>;
+  /** The first use of each alias that is neither configured nor declared. A caller may still pass it. */
+  readonly undeclared: ReadonlyMap<string, ProviderReference>;
+  /** A block with settings, here or in a module further down. */
+  readonly ownBlock: ProviderConfig | undefined;
+}
+
+const needsByModule = new WeakMap<Module, Needs>();
+
+/** Checks that each alias leads to a configuration, and what the module's calls pass on. */
+export function checkProviders(survey: Survey, module: Module): void {
+  const { report, root } = survey.context;
+  const { configured, undeclared } = needsOf(module);
+  for (const config of module.providers) {
+    const address = providerAddress(config);
+    const first = configured.get(address);
+    if (first === config) continue;
+    const notes = [{ message: "the first is here", location: first?.location }];
+    const help = "give all but one of them an alias of its own";
+    report(error("duplicate-address", `the provider ${address} is configured twice`, config.location, { notes, help }));
+  }
+  if (module === root && !module.incomplete) {
+    for (const [address, { location }] of undeclared) {
+      const help = survey.suggest(address, configured.keys());
+      report(error("undeclared-reference", `there is no provider configuration ${address}`, location, { help }));
+    }
+  }
+  for (const call of module.calls) {
+    if (!call.module || call.module.incomplete) continue;
+    checkOwnBlock(survey, module, call, call.module);
+    checkPassed(survey, module, call, call.module);
+    checkUnpassed(survey, module, call, call.module);
+  }
+}
+
+function checkOwnBlock({ context }: Survey, caller: Module, call: ModuleCall, child: Module): void {
+  const { ownBlock } = needsOf(child);
+  const dependsOn = call.dependsOn[0] && either(caller, "dependsOn", "depends_on");
+  const feature = call.count ? "count" : call.forEach ? "for_each" : call.enabled ? "enabled" : dependsOn;
+  if (!ownBlock || !feature) return;
+  const message = `module.${call.name} cannot have ${feature}, since it configures a provider of its own`;
+  const notes = [{ message: "the provider is configured here", location: ownBlock.location }];
+  const help = "configure the provider in the root module; the module inherits it, or takes it through providers";
+  const { location } = call.count ?? call.forEach ?? call.enabled ?? call.dependsOn[0] ?? call;
+  context.report(error("invalid-block", message, location, { notes, help }));
+}
+
+function checkPassed(survey: Survey, caller: Module, call: ModuleCall, child: Module): void {
+  const { report } = survey.context;
+  const { configured, declared, undeclared } = needsOf(child);
+  for (const { inner, outer } of call.providers) {
+    const address = providerAddress(inner);
+    const own = configured.get(address);
+    const wanted = sourceIn(child, inner.name);
+    const given = sourceIn(caller, outer.name);
+    if (own && hasSettings(own)) {
+      const notes = [{ message: "it is configured here", location: own.location }];
+      report(error("invalid-block", `module.${call.name} configures ${address} itself`, inner.location, { notes }));
+    } else if (wanted !== given && !caller.incomplete) {
+      const message = `${address} in module.${call.name} is ${wanted}, but ${providerAddress(outer)} is ${given}`;
+      const help = "pass a configuration of the same provider, or give both modules the same source for it";
+      report(error("invalid-block", message, outer.location, { help }));
+    } else if (inner.alias && !own && !declared.has(address) && !undeclared.has(address) && survey.isOwn(caller)) {
+      const help = survey.suggest(address, [...declared, ...undeclared.keys()]);
+      report(
+        warning("unknown-argument", `module.${call.name} has no use for ${address}`, inner.location, { help }),
+        call,
+      );
+    }
+  }
+}
+
+function checkUnpassed(survey: Survey, caller: Module, call: ModuleCall, child: Module): void {
+  const { report } = survey.context;
+  const { configured, declared, undeclared } = needsOf(child);
+  const isPassed = (address: string): boolean => call.providers.some(({ inner }) => providerAddress(inner) === address);
+  const passing = (address: string): string =>
+    either(caller, `providers: { ${address.split(".")[1]}: ... }`, `providers = { ${address} = ... }`);
+  for (const address of declared) {
+    if (isPassed(address) || configured.has(address)) continue;
+    const message = `module.${call.name} needs the provider configuration ${address}`;
+    report(error("missing-argument", message, call.location, { help: `pass it with ${passing(address)}` }));
+  }
+  for (const [address, { location }] of undeclared) {
+    if (isPassed(address)) continue;
+    const notes = [{ message: "this call does not pass it, and an alias is never inherited", location: call.location }];
+    const help = survey.suggest(address, [...declared, ...configured.keys()]) ?? `pass it with ${passing(address)}`;
+    const message = `there is no provider configuration ${address} in this module`;
+    report(error("undeclared-reference", message, location, { notes, help }));
+  }
+}
+
+function needsOf(module: Module): Needs {
+  let needs = needsByModule.get(module);
+  if (needs) return needs;
+  const configured = new Map(module.providers.toReversed().map((config) => [providerAddress(config), config]));
+  const declared = new Set(
+    module.settings.requiredProviders.flatMap(({ name, aliases }) => aliases.map((alias) => `${name}.${alias}`)),
+  );
+  const undeclared = new Map<string, ProviderReference>();
+  const note = (use: ProviderReference | undefined): void => {
+    if (use?.alias === undefined) return;
+    const address = providerAddress(use);
+    if (!configured.has(address) && !declared.has(address) && !undeclared.has(address)) undeclared.set(address, use);
+  };
+  for (const { provider } of module.resources) note(provider);
+  for (const { provider } of module.imports) note(provider);
+  let ownBlock = module.providers.find(hasSettings);
+  for (const call of module.calls) {
+    for (const { outer } of call.providers) note(outer);
+    ownBlock ??= call.module && needsOf(call.module).ownBlock;
+  }
+  needs = { configured, declared, undeclared, ownBlock };
+  needsByModule.set(module, needs);
+  return needs;
+}
+
+/** An empty block is the old way to declare a configuration that the caller passes. */
+function hasSettings({ body, version }: ProviderConfig): boolean {
+  return body.arguments.length > 0 || body.blocks.length > 0 || version !== undefined;
+}
+
+function sourceIn({ settings }: Module, name: string): string {
+  return normalizeProviderSource(settings.requiredProviders.find((each) => each.name === name)?.source ?? name);
+}

@@ -1,0 +1,62 @@
+import type { Check, Condition, Resource } from "../../../model/blocks.js";
+import { error } from "../../../model/diagnostic.js";
+import type { Module } from "../../../model/module.js";
+import { walk } from "../../../model/walk.js";
+import { refuse, type Spot } from "../spot.js";
+import type { Survey } from "../survey.js";
+import { either } from "../wording.js";
+
+/** The rules of the language that concern one declaration alone. */
+export function checkBlockRules(spot: Spot): void {
+  const { kind, declaration } = spot.holder;
+  if (kind === "output") checkConditions(spot, declaration.preconditions, "precondition");
+  else if (kind === "check") checkCheck(spot, declaration);
+  else if (kind === "resource") {
+    checkConditions(spot, declaration.lifecycle?.preconditions, "precondition");
+    checkConditions(spot, declaration.lifecycle?.postconditions, "postcondition");
+  }
+}
+
+/** A check holds one data source at most, and that one is not repeated. */
+export function checkScopedData(survey: Survey, module: Module): void {
+  const { report } = survey.context;
+  if (module.checks.length === 0) return;
+  const firstData = new Map<string, Resource>();
+  for (const resource of module.resources) {
+    const { check, location, count, forEach } = resource;
+    if (check === undefined) continue;
+    const help = "declare it outside the check";
+    const first = firstData.get(check);
+    if (first) {
+      const notes = [{ message: "the first is here", location: first.location }];
+      report(error("invalid-block", `check.${check} can have only one data source`, location, { notes, help }));
+    } else firstData.set(check, resource);
+    if (module.language === "typescript" && (count || forEach)) {
+      report(error("invalid-block", "a data source in a check cannot be repeated", location, { help }));
+    }
+  }
+}
+
+function checkCheck(spot: Spot, { name, assertions, location }: Check): void {
+  checkConditions(spot, assertions, "assertion");
+  if (assertions.length === 0 && spot.module.language === "typescript") {
+    refuse(spot, error("invalid-block", `check.${name} needs at least one assertion`, location));
+  }
+}
+
+function checkConditions(spot: Spot, conditions: readonly Condition[] | undefined, noun: string): void {
+  for (const { condition } of conditions ?? []) {
+    let reads = false;
+    walk(condition.value, (node, bound) => {
+      reads ||= node.kind === "invalid" || (node.kind === "reference" && !bound.includes(node.root));
+    });
+    if (reads) continue;
+    const help = either(
+      spot.module,
+      "build it from a reference with op or fn; test a plain JavaScript value with if and throw instead",
+      "test a variable, a local or an attribute",
+    );
+    const message = `this ${noun} reads nothing, and the engine refuses a condition that is constant`;
+    refuse(spot, error("invalid-block", message, condition.location, { help }));
+  }
+}

@@ -1,0 +1,89 @@
+import { namesIn, type Target } from "../../../graph/index.js";
+import type { ModuleCall, Resource } from "../../../model/blocks.js";
+import { error } from "../../../model/diagnostic.js";
+import { literalKey, type Reference, type Step } from "../../../model/expression.js";
+import { isNumeric } from "../../../model/inference/index.js";
+import type { Place } from "../../../model/location.js";
+import type { Module } from "../../../model/module.js";
+import { printExpression, printSteps } from "../../../model/print.js";
+import { quote } from "../../../model/quote.js";
+import { instancesOf } from "../../cycles/instances.js";
+import { fail, refuse, sometimes, warn } from "../spot.js";
+import { either, spell, upTo } from "../wording.js";
+import type { SiteSpot } from "./site-spot.js";
+
+/** Reports a read of a repeated resource or module call that treats all its instances as one. */
+export function lacksInstanceKey(spot: SiteSpot, reference: Reference, target: Target, location: Place): boolean {
+  if (target.kind !== "resource" && target.kind !== "module" && target.kind !== "output") return false;
+  const block = target.kind === "resource" ? target.resource : target.call;
+  if (!block.count && !block.forEach) return false;
+  const position = target.kind === "resource" ? reference.steps.length - target.rest.length : 1;
+  const first = reference.steps[position];
+  const splat = first?.kind === "splat" && block.forEach !== undefined;
+  const read = reference.steps.slice(splat ? position + 1 : position);
+  const name = literalKey(read[0]);
+  if (name === undefined) return false;
+
+  const all = upTo(reference, position);
+  const diagnostic = (message: string, help: string) =>
+    error(
+      "missing-instance-key",
+      `${printExpression(all)} has ${block.count ? "count" : "for_each"}, so ${message}`,
+      location,
+      {
+        notes: [{ message: "it is repeated here", location: (block.count ?? block.forEach ?? block).location }],
+        help,
+      },
+    );
+  const keyless = () =>
+    diagnostic(
+      `${name} must be read from one of its instances`,
+      remedy(spot.module, block, spell(spot.module, all), read),
+    );
+  // The engine looks at a resource's first step before it evaluates anything.
+  const unconditional = target.kind === "resource" && first?.kind === "attribute";
+
+  if (block.count) {
+    if (isNumeric(name)) return false;
+    (unconditional ? refuse : fail)(spot, keyless());
+    return true;
+  }
+  const isMember = hasMember(block, name);
+  const needsBrackets = first?.kind === "attribute" && (unconditional || spot.survey.context.engine === "tofu");
+  if (!isMember && !needsBrackets) return false;
+  const { keys } = instancesOf(spot.module, block);
+  const isKey = keys ? keys.includes(name) : isMember === false || hasMember(block, literalKey(read[1]) ?? "");
+  if (isKey) {
+    if (!needsBrackets) return false;
+    const help = `write ${spell(spot.module, all)}[${quote(name)}]${printSteps(read.slice(1))}`;
+    (unconditional ? refuse : warn)(spot, diagnostic("the key of an instance goes in brackets", help));
+  } else if (unconditional) refuse(spot, keyless());
+  else if (keys) fail(spot, keyless(), reference);
+  else if (splat) fail(sometimes(spot), keyless());
+  else if (first?.kind === "attribute" || spot.module.language === "typescript") warn(spot, keyless());
+  else return false;
+  return true;
+}
+
+/** Whether one instance has this attribute or output; undefined if that cannot be told. */
+function hasMember(block: Resource | ModuleCall, name: string): boolean | undefined {
+  if (!("mode" in block)) return block.module && namesIn(block.module).outputs.has(name);
+  return block.schema && (block.schema.attributes.has(name) || block.schema.blocks.has(name));
+}
+
+function remedy(module: Module, block: Resource | ModuleCall, all: string, read: readonly Step[]): string {
+  const path = printSteps(
+    read.map((step, index) => (index === 0 ? { kind: "attribute", name: literalKey(step) ?? "" } : step)),
+  );
+  const { most, keys } = instancesOf(module, block);
+  if (block.forEach) {
+    const every = either(module, `forList(${all}, (each) => each${path})`, `values(${all})[*]${path}`);
+    return `for one instance, write ${all}[${quote(keys?.[0] ?? "key")}]${path}\nfor all of them, write ${every}`;
+  }
+  const one = `for one instance, write ${all}[0]${path}`;
+  if (most > 1) {
+    return `${one}\nfor all of them, write ${either(module, `forList(${all}, (each) => each${path})`, `${all}[*]${path}`)}`;
+  }
+  const orNull = either(module, `declare it with when instead of count; ${all}${path}`, `one(${all}[*]${path})`);
+  return `${one}\nif it may be absent, ${either(module, "", "write ")}${orNull} ${either(module, "is then", "for")} the value or null`;
+}

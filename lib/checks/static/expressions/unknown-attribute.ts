@@ -1,0 +1,104 @@
+import { literalIndex, namesIn, resolveReference, type Target } from "../../../graph/index.js";
+import type { ModuleCall } from "../../../model/blocks.js";
+import { type Diagnostic, error } from "../../../model/diagnostic.js";
+import { type Access, type Expression, literalKey, type Reference } from "../../../model/expression.js";
+import { type Fault, isFault, isLiteralObject, isNumeric, isPrimitive } from "../../../model/inference/index.js";
+import type { Place } from "../../../model/location.js";
+import { printExpression, printSteps } from "../../../model/print.js";
+import { instancesOf } from "../../cycles/instances.js";
+import { fail, isCertain, refuse, type Spot, sometimes } from "../spot.js";
+import { callOf, choices, describe, either, spell, upTo } from "../wording.js";
+import { reportNeedlessKey } from "./invalid-reference.js";
+import type { SiteSpot } from "./site-spot.js";
+
+/** Reports the first attribute or index that the value before it cannot have. */
+export function checkSteps(spot: SiteSpot, node: Reference | Access, location: Place): void {
+  const fault = spot.scope.follow(node);
+  if (!isFault(fault)) return;
+  const { index, on } = fault;
+  const isFree = node.kind === "reference" && !spot.scope.isLoopVariable(node.root);
+  const target = isFree ? resolveReference(spot.module, node) : undefined;
+  const call = target && "call" in target ? target.call : undefined;
+  const repeated = call?.count ?? call?.forEach;
+  const key = literalKey(node.steps[index]) ?? "";
+
+  let diagnostic: Diagnostic;
+  if (call && node.kind === "reference" && index === (repeated ? 2 : 1)) {
+    const isInstanceKey = node.steps[index]?.kind === "index" && (isNumeric(key) || node.steps.length > 2);
+    if (!repeated && isInstanceKey && spot.reach !== "guarded" && isCertain(spot)) {
+      reportNeedlessKey(spot, node, index, location);
+      return;
+    }
+    diagnostic = unknownOutput(spot, call, key, location);
+  } else diagnostic = describeFault(spot, node, fault, location);
+
+  if (isCheckedEarly(node, target, index)) refuse(spot, diagnostic);
+  else if (isLiteralObject(on) || (on.kind === "tuple" && isNumeric(key))) {
+    // Which keys such a value has is a matter of data, and the author may have tested for it.
+    if (isCertain(spot, node)) refuse(spot, diagnostic);
+  } else fail(mayBeSkipped(spot, node, target, index) ? sometimes(spot) : spot, diagnostic, node);
+}
+
+export function unknownOutput({ survey }: Spot, call: ModuleCall, name: string, location: Place): Diagnostic {
+  const { outputs, variables } = namesIn(call.module as NonNullable<ModuleCall["module"]>);
+  const input = variables.has(name) ? `${name} is an input of the module; to read it, add an output` : undefined;
+  const help = input ?? survey.suggest(name, outputs.keys()) ?? choices(outputs.keys());
+  return error("unknown-attribute", `module.${call.name} has no output ${name}`, location, { help });
+}
+
+/** The engine holds the written-out steps after a resource against its schema, even inside `try`. */
+function isCheckedEarly({ steps, ...node }: Reference | Access, target: Target | undefined, index: number): boolean {
+  const isSelf = target !== undefined && "root" in node && node.root === "self";
+  if (!isSelf && target?.kind !== "resource") return false;
+  return steps.slice(0, index + 1).every((step) => step.kind === "attribute" || literalIndex(step));
+}
+
+/** A splat over nothing applies no step. */
+function mayBeSkipped({ module }: Spot, { steps }: Reference | Access, target: Target | undefined, index: number) {
+  const splats = steps.slice(0, index).filter(({ kind }) => kind === "splat").length;
+  if (splats === 0 || target?.kind === "variable") return false;
+  if (splats > 1 || (target?.kind !== "resource" && target?.kind !== "module")) return true;
+  const block = target.kind === "resource" ? target.resource : target.call;
+  return target.rest[0]?.kind !== "splat" || instancesOf(module, block).least === 0;
+}
+
+function describeFault(spot: Spot, node: Reference | Access, { index, on }: Fault, location: Place): Diagnostic {
+  const { module, survey } = spot;
+  const before = upTo(node, index);
+  const subject = nameOfValue(spot, before);
+  const value = spell(module, before);
+  const step = node.steps[index];
+  const key = literalKey(step) ?? "";
+  if (on.kind === "object") {
+    const help = survey.suggest(key, on.attributes.keys()) ?? choices(on.attributes.keys());
+    return error("unknown-attribute", `${subject} has no attribute ${key}`, location, { help });
+  }
+  const rest = printSteps(node.steps.slice(index));
+  if (step?.kind === "attribute") {
+    const first = on.kind === "set" ? callOf(module, "one", value) : `${value}[0]`;
+    const every = either(module, `forList(${value}, (each) => each${rest})`, `${value}[*]${rest}`);
+    const ofElements = isPrimitive(on) ? undefined : `write ${first}${rest} for one element, or ${every} for all`;
+    const help = key === "length" ? `write ${callOf(module, "length", value)}` : ofElements;
+    return error("unknown-attribute", `${subject} is ${describe(on)}, so it has no attribute ${key}`, location, {
+      help,
+    });
+  }
+  if (on.kind === "set") {
+    const help =
+      `if it has one element, write ${callOf(module, "one", value)}\n` +
+      `else write ${callOf(module, "tolist", value)}${rest}, or go through it with ${either(module, "forList", "a for expression")}`;
+    return error("invalid-value", `${subject} is a set, whose elements have no index`, location, { help });
+  }
+  const message = isPrimitive(on)
+    ? `${subject} is ${describe(on)}, so it has no elements`
+    : on.kind === "tuple" && isNumeric(key)
+      ? `${subject} has no element ${key}, since its length is ${on.elements.length}`
+      : `${subject} is a list, so its index must be a number`;
+  return error("invalid-value", message, location);
+}
+
+/** Loop variables in TypeScript have made-up names, and anything but a reference may hold a secret. */
+function nameOfValue({ module, scope }: Spot, node: Expression): string {
+  if (node.kind !== "reference") return "this value";
+  return module.language === "typescript" && scope.isLoopVariable(node.root) ? "this value" : printExpression(node);
+}

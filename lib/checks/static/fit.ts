@@ -1,0 +1,168 @@
+import { error } from "../../model/diagnostic.js";
+import type { Call, Expression, ObjectExpression } from "../../model/expression.js";
+import { isNumeric, isPrimitive } from "../../model/inference/index.js";
+import type { Place } from "../../model/location.js";
+import { nearMatches } from "../../model/near-match.js";
+import type { AttributeSchema } from "../../model/schema.js";
+import type { Type } from "../../model/type.js";
+import { findMismatch, kindsAgree, type Mismatch, type ObjectType, partOf, stepTo } from "./mismatch.js";
+import { behind, fail, inLoop, refuse, reportIgnored, type Spot, sometimes, warn } from "./spot.js";
+import { choices, conversionRemedy, describe, nameOf } from "./wording.js";
+
+/** Something that takes a value of a certain type. */
+export interface Slot {
+  readonly type: Type;
+  /** How a sentence about it starts: `ami`, `tags.Name`, `an operand`. */
+  readonly name: string;
+  /** What it belongs to, unless that is the declaration. */
+  readonly owner?: string | undefined;
+  readonly location: Place;
+  /** What a provider says of it. */
+  readonly schema?: AttributeSchema | undefined;
+  /** Other values are merged with this one, and may bring the keys that it lacks. */
+  readonly partial?: boolean | undefined;
+  /** Replaces the usual remedy. */
+  readonly help?: string | undefined;
+}
+
+const BOOL_WORDS: ReadonlySet<string> = new Set(["true", "false", "1", "0"]);
+
+/** Checks that `node` converts to the slot's type and loses nothing. What is written out is checked part by part. */
+export function fit(spot: Spot, node: Expression, slot: Slot): void {
+  const wanted = slot.type;
+  if (wanted.kind === "any" || node.kind === "null" || (node.kind === wanted.kind && isPrimitive(wanted))) return;
+  if (node.kind === "parentheses") fit(spot, node.inner, slot);
+  else if (node.kind === "string" && isPrimitive(wanted)) fitText(spot, node, node.value, slot);
+  else {
+    const { type, nullable } = spot.scope.infer(node);
+    if (kindsAgree(type, wanted) && fitParts(spot, node, slot)) return;
+    const mismatch = findMismatch(type, wanted);
+    if (mismatch) reportMismatch(nullable || mismatch.avoidable ? sometimes(spot) : spot, node, slot, mismatch);
+  }
+}
+
+export function subjectOf({ holder }: Spot, { name, owner }: Pick<Slot, "name" | "owner">, path = ""): string {
+  return `${name}${path} of ${owner ?? nameOf(holder)}`;
+}
+
+export function reportComputed(spot: Spot, slot: Pick<Slot, "name" | "owner" | "location">): void {
+  const message = `${subjectOf(spot, slot)} cannot be set, because the provider computes it`;
+  refuse(spot, error("invalid-value", message, slot.location, { help: "remove it; it can only be read" }));
+}
+
+export function isComputedOnly({ required, optional }: AttributeSchema): boolean {
+  return !required && !optional;
+}
+
+function fitText(spot: Spot, node: Expression, text: string, slot: Slot): void {
+  if (slot.type.kind === "number" ? isNumeric(text) : BOOL_WORDS.has(text)) return;
+  const message = `${subjectOf(spot, slot)} takes ${describe(slot.type)}, and this string is not one`;
+  const help = slot.help ?? (slot.type.kind === "bool" ? "write true or false" : undefined);
+  fail(spot, error("invalid-value", message, slot.location, { help }), node);
+}
+
+/** False if `node` has no parts that could be checked one by one. */
+function fitParts(spot: Spot, node: Expression, slot: Slot): boolean {
+  const wanted = slot.type;
+  switch (node.kind) {
+    case "conditional": {
+      const branch = behind(spot, node.condition);
+      fit(branch, node.whenTrue, slot);
+      fit(branch, node.whenFalse, slot);
+      return true;
+    }
+    case "tuple":
+      if (wanted.kind === "tuple" && wanted.elements.length !== node.items.length) return false;
+      for (const [index, item] of node.items.entries()) {
+        fit(spot, item, part(slot, partOf(wanted, index) as Type, stepTo(index)));
+      }
+      return true;
+    case "object":
+      fitEntries(spot, node, slot);
+      return true;
+    case "for": {
+      if (!("element" in wanted) || node.group) return false;
+      const body = inLoop(spot, node);
+      fit(node.condition ? behind(body, node.condition) : body, node.value, part(slot, wanted.element, "[*]"));
+      return true;
+    }
+    case "call":
+      return fitPieces(spot, node, slot);
+    default:
+      return false;
+  }
+}
+
+/** The functions that hand on the elements of their arguments. */
+function fitPieces(spot: Spot, node: Call, slot: Slot): boolean {
+  const { name, args, expandFinal } = node;
+  const joins = name === "merge" || ("element" in slot.type && /^(concat|tolist|toset)$/.test(name));
+  if (!joins || expandFinal || !args.every((piece) => kindsAgree(spot.scope.infer(piece).type, slot.type)))
+    return false;
+  for (const piece of args) fit(sometimes(spot), piece, { ...slot, partial: name === "merge" });
+  const whole = name === "merge" && findMismatch(spot.scope.infer(node).type, slot.type);
+  if (whole && whole.kind === "missing" && whole.path === "") reportMismatch(spot, node, slot, whole);
+  return true;
+}
+
+function fitEntries(spot: Spot, node: ObjectExpression, slot: Slot): void {
+  const wanted = slot.type;
+  const unset = new Set(wanted.kind === "object" ? wanted.attributes.keys() : undefined);
+  for (const { key } of node.entries) if (key.kind === "string") unset.delete(key.value);
+  for (const { key, value, location = slot.location } of node.entries) {
+    if (key.kind !== "string") {
+      unset.clear();
+      if (wanted.kind === "map") fit(spot, value, part(slot, wanted.element, "[*]", location));
+      continue;
+    }
+    const type = partOf(wanted, key.value);
+    const schema = wanted.kind === "object" ? slot.schema?.nested?.get(key.value) : undefined;
+    const inner = type && part(slot, type, stepTo(key.value), location, schema);
+    if (!inner) unset.delete(reportDropped(spot, key.value, wanted as ObjectType, { ...slot, location }, unset) ?? "");
+    else if (schema && isComputedOnly(schema) && value.kind !== "null") reportComputed(spot, inner);
+    else fit(spot, value, inner);
+  }
+  if (wanted.kind !== "object" || slot.partial) return;
+  const missing = [...unset].filter((key) => !wanted.attributes.get(key)?.optional);
+  if (missing.length > 0) reportMissing(spot, node, slot, missing);
+}
+
+function part(slot: Slot, type: Type, step: string, location = slot.location, schema = slot.schema): Slot {
+  return { type, name: slot.name + step, owner: slot.owner, location, schema };
+}
+
+/** Returns the key that was probably meant. */
+function reportDropped(spot: Spot, key: string, wanted: ObjectType, slot: Slot, unset: Set<string>) {
+  const [meant] = nearMatches(key, unset);
+  const message = `${subjectOf(spot, slot)} has no key ${key}, and the engine would drop it without a word`;
+  const help = meant === undefined ? choices(wanted.attributes.keys()) : `did you mean ${meant}?`;
+  const breaks = meant !== undefined && !wanted.attributes.get(meant)?.optional && !slot.partial;
+  (breaks ? fail : reportIgnored)(spot, error("unknown-argument", message, slot.location, { help }));
+  return meant;
+}
+
+function reportMissing(spot: Spot, node: Expression, slot: Slot, keys: readonly string[], path = ""): void {
+  const message = `${subjectOf(spot, slot, path)} lacks ${keys.length > 1 ? "the keys" : "the key"} ${keys.join(", ")}`;
+  const needsAll = slot.schema !== undefined && !slot.schema.nested;
+  const help = needsAll ? "this object needs every key; write null for those that you leave unset" : undefined;
+  fail(spot, error("missing-argument", message, slot.location, { help }), node);
+}
+
+function reportMismatch(spot: Spot, node: Expression, slot: Slot, mismatch: Mismatch): void {
+  const { path } = mismatch;
+  const subject = subjectOf(spot, slot, path);
+  if (mismatch.kind === "missing") {
+    if (path !== "" || !slot.partial) reportMissing(spot, node, slot, [mismatch.key], path);
+  } else if (mismatch.kind === "misspelt") {
+    const message = `${subject} has no key ${mismatch.key}, and the engine drops it from this value without a word`;
+    warn(spot, error("unknown-argument", message, slot.location, { help: `did you mean ${mismatch.meant}?` }));
+  } else {
+    const { actual, wanted } = mismatch;
+    const lengths = actual.kind === "tuple" && wanted.kind === "tuple";
+    const message = lengths
+      ? `${subject} takes ${wanted.elements.length} elements, not ${actual.elements.length}`
+      : `${subject} takes ${describe(wanted)}, not ${describe(actual)}`;
+    const help = slot.help ?? (path || lengths ? undefined : conversionRemedy(spot.module, node, actual, wanted));
+    fail(spot, error("invalid-value", message, slot.location, { help }), node);
+  }
+}

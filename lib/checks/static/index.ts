@@ -1,0 +1,32 @@
+import { forEachHolder } from "../../graph/index.js";
+import { TypeScope } from "../../model/inference/index.js";
+import type { Check } from "../check.js";
+import { checkArguments } from "./arguments/index.js";
+import { checkImports } from "./blocks/imports.js";
+import { checkMoves, checkRemovals } from "./blocks/moves.js";
+import { checkProviders } from "./blocks/providers.js";
+import { checkBlockRules, checkScopedData } from "./blocks/rules.js";
+import { checkExpressions } from "./expressions/index.js";
+import { checkBackendSecrets, checkSecrets } from "./literal-secret.js";
+import type { Spot } from "./spot.js";
+import { Survey } from "./survey.js";
+
+const DECLARATION_CHECKS = [checkExpressions, checkArguments, checkBlockRules, checkSecrets];
+const MODULE_CHECKS = [checkProviders, checkMoves, checkRemovals, checkImports, checkScopedData, checkBackendSecrets];
+
+/** What can be told from names and types, without working out any value. */
+export const checkStatically: Check = (context) => {
+  const survey = new Survey(context);
+  const types = TypeScope.of(context.root);
+  for (const module of survey.modules) {
+    const top = types.inModule(module);
+    forEachHolder(module, (holder) => {
+      const { kind, declaration } = holder;
+      const hasScope = kind === "resource" || kind === "call" || kind === "provider" || kind === "import";
+      const scope = hasScope ? top.inDeclaration(declaration) : top;
+      const spot: Spot = { survey, module, holder, scope, reach: "always" };
+      for (const check of DECLARATION_CHECKS) check(spot);
+    });
+    for (const check of MODULE_CHECKS) check(survey, module);
+  }
+};

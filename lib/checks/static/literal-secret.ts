@@ -1,0 +1,132 @@
+import { namesIn } from "../../graph/index.js";
+import type { Argument, Body, Connection } from "../../model/blocks.js";
+import { type Diagnostic, warning } from "../../model/diagnostic.js";
+import type { Expression } from "../../model/expression.js";
+import type { Place } from "../../model/location.js";
+import type { Module } from "../../model/module.js";
+import type { BlockSchema } from "../../model/schema.js";
+import { type Spot, warn } from "./spot.js";
+import type { Survey } from "./survey.js";
+import { either, nameOf } from "./wording.js";
+
+/** Names that mean a secret wherever they stand. */
+const SECRET_NAME =
+  /(^|_)(password|passwd|passphrase|client_secret|secret_key|secret_access_key|(api|auth|access)_token|api_key)(_wo)?$/i;
+/** Names that mean one only in a provider, a backend or a connection, or as a key in a sensitive map. */
+const CREDENTIAL_NAME = /(^|_)(token|secret|private_key)$/i;
+/** Providers mark much as sensitive that merely stands near a secret. */
+const PUBLIC_NAME =
+  /(^|_)(id|ids|arn|name|names|type|user|username|email|description|label|host|url|uri|endpoint|public_key|certificate|cert|chain|version|user_data)$/;
+/** Stand-ins, paths, and the addresses of secrets that are kept elsewhere. */
+const NO_SECRET =
+  /^(\s*|test|mock(_\w+)?|fake|dummy|placeholder|none|null|unset|true|false|x+|\*+|<.*>|(arn:|projects\/|\{\{|~\/|\.\.?\/).*|.*\.(pem|json|key))$/i;
+/** Formats that give a secret away whatever holds it. */
+const SECRET_TEXT =
+  /-----BEGIN [A-Z ]*PRIVATE KEY-----\s+[\w+/]{40}|\bgh[pousr]_[A-Za-z0-9]{36}|\bgithub_pat_\w{80}|\bglpat-[\w-]{20}|\bxox[bp]-\d{8,}-[\w-]{20}|\bsk_live_[A-Za-z0-9]{24}/;
+const SHORTEST_SECRET_TEXT = 26;
+
+/** Warns of a secret that is written out, and so ends up in version control and in the output. Never shows the value. */
+export function checkSecrets(spot: Spot): void {
+  const { kind, declaration } = spot.holder;
+  const found = (name: string, location: Place): void =>
+    warn(spot, secretAt(spot.module, `${name} of ${nameOf(spot.holder)}`, location));
+  switch (kind) {
+    case "resource":
+      searchBody(declaration.body, declaration.schema, false, found);
+      searchConnection(declaration.connection, found);
+      for (const { connection } of declaration.provisioners ?? []) searchConnection(connection, found);
+      break;
+    case "provider":
+      searchBody(declaration.body, declaration.schema, true, found);
+      break;
+    case "call":
+      for (const argument of declaration.arguments) {
+        const variable = declaration.module && namesIn(declaration.module).variables.get(argument.name);
+        search(argument, variable?.sensitive || variable?.ephemeral, SECRET_NAME.test(argument.name), found);
+      }
+      break;
+    case "variable": {
+      const { name, default: fallback, sensitive } = declaration;
+      if (!fallback) break;
+      const inDefault = (_: string, location: Place): void => found("the default", location);
+      search({ ...fallback, name }, sensitive, SECRET_NAME.test(name), inDefault);
+      if (fallback.value.kind === "string") checkSecretText(spot, fallback.value.value, fallback.location);
+      break;
+    }
+    case "local":
+      search(declaration, false, SECRET_NAME.test(declaration.name), (_, location) => found("the value", location));
+      break;
+  }
+}
+
+export function checkBackendSecrets({ context }: Survey, module: Module): void {
+  const { backend, cloud } = module.settings;
+  const body = (backend ?? cloud)?.body;
+  if (module !== context.root || !body) return;
+  searchBody(body, undefined, true, (name, location) => {
+    const help = "leave it out, and give it through the backend's environment variable or -backend-config";
+    context.report({ ...secretAt(module, `${name} of the backend`, location), help });
+  });
+}
+
+export function checkSecretText(spot: Spot, text: string, location: Place): void {
+  if (text.length < SHORTEST_SECRET_TEXT || !SECRET_TEXT.test(text)) return;
+  warn(
+    { ...spot, reach: "always" },
+    secretAt(spot.module, `a private key or token in ${nameOf(spot.holder)}`, location),
+  );
+}
+
+type Found = (name: string, location: Place) => void;
+
+function searchBody(body: Body, schema: BlockSchema | undefined, credentials: boolean, found: Found): void {
+  for (const argument of body.arguments) {
+    const { name } = argument;
+    const attribute = schema?.attributes.get(name);
+    const marked = (attribute?.sensitive || attribute?.writeOnly) && !isDeclaredPlain(body, name);
+    // A resource's schema is trusted to mark its secrets; a provider's own often is not marked at all.
+    const named = credentials
+      ? SECRET_NAME.test(name) || CREDENTIAL_NAME.test(name)
+      : !schema && SECRET_NAME.test(name);
+    if (marked || named) search(argument, marked, named, found);
+  }
+  for (const block of body.blocks) {
+    const nested = schema?.blocks.get(block.name)?.block;
+    if (nested || !schema) searchBody(block.body, nested, credentials, found);
+  }
+}
+
+function searchConnection(connection: Connection | undefined, found: Found): void {
+  if (connection) searchBody({ arguments: connection.arguments, blocks: [] }, undefined, true, found);
+}
+
+/** A store of settings marks every `value`, and has a `type` beside it that says whether this one is secret. */
+function isDeclaredPlain({ arguments: values }: Body, name: string): boolean {
+  const type = name === "value" && values.find((each) => each.name === "type")?.value;
+  return !!type && type.kind === "string" && !/secure|secret/i.test(type.value);
+}
+
+function search({ name, value, location }: Argument, marked: boolean | undefined, named: boolean, found: Found): void {
+  if (value.kind === "object") {
+    if (!marked) return;
+    for (const { key, value: entry, location: place = location } of value.entries) {
+      const isSecret = key.kind === "string" && (SECRET_NAME.test(key.value) || CREDENTIAL_NAME.test(key.value));
+      if (isSecret && isWrittenOut(entry)) found(`${name}.${key.value}`, place);
+    }
+  } else if ((named || (marked && !PUBLIC_NAME.test(name))) && isWrittenOut(value)) found(name, location);
+}
+
+/** Text in a known format is left to `checkSecretText`, so that it is reported once. */
+function isWrittenOut(node: Expression): boolean {
+  if (node.kind === "parentheses") return isWrittenOut(node.inner);
+  if (node.kind === "call") return /^(sensitive|base64encode)$/.test(node.name) && node.args.some(isWrittenOut);
+  return node.kind === "string" && !NO_SECRET.test(node.value) && !SECRET_TEXT.test(node.value);
+}
+
+function secretAt(module: Module, subject: string, location: Place): Diagnostic {
+  const variable = either(module, "a Variable with sensitive: true", "a variable with sensitive = true");
+  const allow = either(module, '\nif it is no secret, give the block the option allow: ["literal-secret"]', "");
+  return warning("literal-secret", `${subject} is written out, where anyone who sees the code can read it`, location, {
+    help: `take it from ${variable} and no default, or from a secret store${allow}`,
+  });
+}

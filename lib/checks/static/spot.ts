@@ -1,0 +1,105 @@
+import { type Holder, literalIndex, resolveReference } from "../../graph/index.js";
+import type { Diagnostic } from "../../model/diagnostic.js";
+import type { Expression, Loop, Reference } from "../../model/expression.js";
+import { findFunction } from "../../model/functions.js";
+import { isPrimitive, type TypeScope } from "../../model/inference/index.js";
+import type { Module } from "../../model/module.js";
+import { walk } from "../../model/walk.js";
+import { instancesOf } from "../cycles/instances.js";
+import type { Survey } from "./survey.js";
+
+/** Whether the engine evaluates an expression, and minds if that fails. It is `guarded` by `try` or by a test. */
+export type Reach = "always" | "sometimes" | "guarded";
+
+/** A place in a declaration. */
+export interface Spot {
+  readonly survey: Survey;
+  readonly module: Module;
+  readonly holder: Holder;
+  readonly scope: TypeScope;
+  readonly reach: Reach;
+}
+
+const TESTS: ReadonlySet<string> = new Set(["can", "try", "contains", "lookup", "keys"]);
+
+export function sometimes<S extends Spot>(spot: S): S {
+  return spot.reach === "always" ? { ...spot, reach: "sometimes" } : spot;
+}
+
+/** Where the engine goes only if `condition` lets it. */
+export function behind<S extends Spot>(spot: S, condition: Expression): S {
+  let tests = false;
+  walk(condition, (node) => {
+    tests ||= node.kind === "call" && TESTS.has(node.name);
+    return !tests;
+  });
+  return tests ? { ...spot, reach: "guarded" } : sometimes(spot);
+}
+
+/** The body of a loop, which is not evaluated for an empty collection. */
+export function inLoop<S extends Spot>(spot: S, loop: Loop): S {
+  const { type } = spot.scope.infer(loop.collection);
+  const runs = type.kind === "tuple" ? type.elements.length > 0 : type.kind === "object" && type.attributes.size > 0;
+  return { ...(runs ? spot : sometimes(spot)), scope: spot.scope.inLoop(loop) };
+}
+
+/** Reports what the engine refuses before it evaluates anything. */
+export function refuse({ survey }: Pick<Spot, "survey">, diagnostic: Diagnostic): void {
+  survey.context.report(diagnostic);
+}
+
+/** Reports what the engine takes without a word, though it does nothing with it. */
+export function reportIgnored({ survey, module }: Spot, diagnostic: Diagnostic): void {
+  if (survey.isOwn(module)) survey.context.report(diagnostic);
+}
+
+export function warn({ survey, module, holder, reach }: Spot, diagnostic: Diagnostic): void {
+  if (reach !== "guarded" && survey.isOwn(module)) {
+    survey.context.report({ ...diagnostic, severity: "warning" }, holder.declaration);
+  }
+}
+
+/**
+ * Reports what fails whenever it is evaluated; `culprit` is the value whose type is wrong, if that is the fault.
+ * In HCL it is only a warning if that may never happen. In TypeScript it is a type error wherever it stands.
+ */
+export function fail(spot: Spot, diagnostic: Diagnostic, culprit?: Expression): void {
+  if (spot.reach === "guarded") return;
+  if (spot.module.language === "typescript" || isCertain(spot, culprit)) refuse(spot, diagnostic);
+  else warn(spot, { ...diagnostic, notes: [...diagnostic.notes, { message: "it fails once it is evaluated" }] });
+}
+
+/** Whether every plan meets a fault at this place. */
+export function isCertain(spot: Spot, culprit?: Expression): boolean {
+  if (spot.reach !== "always") return false;
+  if (!culprit || validateKnows(spot, culprit)) return true;
+  const { survey, module, holder } = spot;
+  if (!survey.hasInstanceForCertain(module)) return false;
+  if (holder.kind === "import" || holder.kind === "provider") return !holder.declaration.forEach;
+  if (holder.kind === "resource" || holder.kind === "call") return instancesOf(module, holder.declaration).least > 0;
+  return holder.kind !== "removed";
+}
+
+/** `validate` evaluates even a block without instances, but there it knows the types of few values. */
+function validateKnows(spot: Spot, node: Expression): boolean {
+  switch (node.kind) {
+    case "parentheses":
+      return validateKnows(spot, node.inner);
+    case "reference":
+      return !spot.scope.isLoopVariable(node.root) && isDeclaredWithType(spot.module, node);
+    case "call": {
+      const result = findFunction(node.name)?.result;
+      return result !== undefined && isPrimitive(result);
+    }
+    default:
+      return node.kind !== "access" && node.kind !== "conditional" && node.kind !== "for";
+  }
+}
+
+function isDeclaredWithType(module: Module, reference: Reference): boolean {
+  if (!reference.steps.every((step) => step.kind === "attribute" || literalIndex(step))) return false;
+  const target = resolveReference(module, reference);
+  if (target.kind === "resource") return !target.resource.count && !target.resource.forEach;
+  if (target.kind === "output") return !target.output && !target.call.count && !target.call.forEach;
+  return target.kind === "variable" || reference.root === "path" || reference.root === "count";
+}

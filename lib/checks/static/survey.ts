@@ -1,0 +1,47 @@
+import { distinctModules, type Module } from "../../model/module.js";
+import { nearMatches } from "../../model/near-match.js";
+import type { CheckContext } from "../check.js";
+import { presenceOfModules } from "../cycles/instances.js";
+
+/** Each suggestion compares a name with all others, so a run with thousands of faults must not make one for each. */
+const MOST_SUGGESTIONS = 200;
+
+/** What the static checks share during one run. Most of it is needed only once there is something to report. */
+export class Survey {
+  readonly context: CheckContext;
+  readonly modules: readonly Module[];
+  #presence: ReadonlyMap<Module, "certain" | "possible"> | undefined;
+  #own: Set<Module> | undefined;
+  #suggestions = 0;
+
+  constructor(context: CheckContext) {
+    this.context = context;
+    this.modules = distinctModules(context.root);
+  }
+
+  hasInstanceForCertain(module: Module): boolean {
+    this.#presence ??= presenceOfModules(this.context.graph);
+    return this.#presence.get(module) === "certain";
+  }
+
+  /** False for a module that is installed from elsewhere. Its user can neither mend a flaw in it nor silence one. */
+  isOwn(module: Module): boolean {
+    if (!this.#own) {
+      this.#own = new Set([this.context.root]);
+      for (const { calls } of this.#own) {
+        for (const { module, source } of calls) if (module && /^\.\.?[/\\]/.test(source)) this.#own.add(module);
+      }
+    }
+    return this.#own.has(module);
+  }
+
+  nearest(name: string, candidates: Iterable<string>): string | undefined {
+    return ++this.#suggestions <= MOST_SUGGESTIONS ? nearMatches(name, candidates)[0] : undefined;
+  }
+
+  /** A remedy that offers the nearest candidate, written after `prefix`. */
+  suggest(name: string, candidates: Iterable<string>, prefix = ""): string | undefined {
+    const nearest = this.nearest(name, candidates);
+    return nearest === undefined ? undefined : `did you mean ${prefix}${nearest}?`;
+  }
+}

@@ -1,0 +1,111 @@
+import type { Holder } from "../../graph/index.js";
+import type { Access, Expression, Reference } from "../../model/expression.js";
+import { isMapping, isPrimitive } from "../../model/inference/index.js";
+import type { Engine, Module } from "../../model/module.js";
+import { resourceAddress } from "../../model/names.js";
+import { printExpression, printSteps } from "../../model/print.js";
+import { resolveReference } from "../../model/resolve.js";
+import type { Type } from "../../model/type.js";
+
+export const ENGINE_NAMES: Readonly<Record<Engine, string>> = { terraform: "Terraform", tofu: "OpenTofu" };
+
+/** Whichever text is in the language of the module's author. */
+export function either({ language }: Module, typescript: string, hcl: string): string {
+  return language === "typescript" ? typescript : hcl;
+}
+
+export function callOf(module: Module, name: string, ...args: string[]): string {
+  return `${either(module, "fn.", "")}${name}(${args.join(", ")})`;
+}
+
+/** What the author writes for an expression, if it is a plain reference; else a stand-in, since a value may be secret. */
+export function spell(module: Module, node: Expression): string {
+  if (node.kind !== "reference") return "value";
+  return module.language === "typescript" ? inTypeScript(module, node) : printExpression(node);
+}
+
+/** The model does not know what the program calls a block, so its name in Terraform stands in. */
+function inTypeScript(module: Module, reference: Reference): string {
+  const target = resolveReference(module, reference);
+  if (reference.root === "count") return "index";
+  if (target.kind === "context") return printExpression(reference);
+  if (target.kind === "undeclared" || target.kind === "malformed") return "value";
+  const names = target.kind === "resource" ? reference.steps.length - target.rest.length : 1;
+  const name = printSteps(reference.steps.slice(names - 1, names)).slice(1);
+  return name.replace(/-+(.?)/g, (_, next: string) => next.toUpperCase()) + printSteps(reference.steps.slice(names));
+}
+
+/** `node` with only its first `count` steps. */
+export function upTo(node: Reference | Access, count: number): Expression {
+  return node.kind === "access" && count === 0 ? node.base : { ...node, steps: node.steps.slice(0, count) };
+}
+
+export function nameOf({ kind, declaration }: Holder): string {
+  switch (kind) {
+    case "resource":
+      return resourceAddress(declaration);
+    case "call":
+      return `module.${declaration.name}`;
+    case "variable":
+      return `var.${declaration.name}`;
+    case "provider":
+      return `provider.${providerAddress(declaration)}`;
+    case "import":
+    case "removed":
+      return `this ${kind} block`;
+    default:
+      return `${kind}.${declaration.name}`;
+  }
+}
+
+export function providerAddress({ name, alias }: { name: string; alias?: string | undefined }): string {
+  return alias === undefined ? name : `${name}.${alias}`;
+}
+
+/** "a string", "a list of numbers", "an object". A tuple is called a list, as most people do. */
+export function describe(type: Type): string {
+  if (type.kind === "object") return "an object";
+  if (type.kind === "any") return "any value";
+  if (type.kind === "tuple") return "a list";
+  if (!("element" in type) || type.element.kind === "any") return `a ${type.kind}`;
+  const { kind } = type.element;
+  return `a ${type.kind} of ${kind === "tuple" ? "list" : kind}s`;
+}
+
+/** How a value of one type is commonly made into another. */
+export function conversionRemedy(module: Module, node: Expression, actual: Type, wanted: Type): string | undefined {
+  const value = spell(module, node);
+  if (!isPrimitive(wanted)) {
+    if (isPrimitive(actual) || actual.kind === "object") {
+      return isMapping(wanted) ? undefined : `put it in brackets: [${value}]`;
+    }
+    return actual.kind === "map"
+      ? `take ${callOf(module, "keys", value)} or ${callOf(module, "values", value)}`
+      : undefined;
+  }
+  if (actual.kind === "object" && actual.attributes.has("id")) return `read one attribute, such as ${value}.id`;
+  if (wanted.kind === "string") {
+    if (isMapping(actual)) return `read one attribute, or write ${callOf(module, "jsonencode", value)}`;
+    return `take one element, or write ${callOf(module, "join", '","', value)}`;
+  }
+  if (wanted.kind === "bool") {
+    const size = isPrimitive(actual) ? value : callOf(module, "length", value);
+    return actual.kind === "string" ? undefined : `compare it: ${either(module, `op.gt(${size}, 0)`, `${size} > 0`)}`;
+  }
+  if (actual.kind === "bool") return `write ${either(module, `cond(${value}, 1, 0)`, `${value} ? 1 : 0`)}`;
+  return isPrimitive(actual) ? undefined : `for its size, write ${callOf(module, "length", value)}`;
+}
+
+/** "a", "a or b", "a, b or c". */
+export function alternatives(names: readonly string[]): string {
+  return names.length < 2 ? names.join("") : `${names.slice(0, -1).join(", ")} or ${names.at(-1)}`;
+}
+
+const MOST_LISTED = 8;
+
+/** For when no name is near: all that there are, if they are few. */
+export function choices(names: Iterable<string>): string | undefined {
+  const listed: string[] = [];
+  for (const name of names) if (listed.push(name) > MOST_LISTED) return undefined;
+  return listed.length === 0 ? undefined : `use ${alternatives(listed)}`;
+}
