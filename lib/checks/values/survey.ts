@@ -1,10 +1,12 @@
 import { forEachHolder, forEachSite, type Holder, type Site } from "../../graph/index.js";
-import type { Expression } from "../../model/expression.js";
+import type { Repeatable } from "../../model/blocks.js";
+import type { Expression, Reference } from "../../model/expression.js";
 import { distinctModules, type Module } from "../../model/module.js";
-import { attributeName } from "../../model/resolve.js";
+import { attributeName, resolveReference } from "../../model/resolve.js";
 import { walk } from "../../model/walk.js";
-import { isFileSourcePath } from "./configuration/providers.js";
-import { readsFile } from "./evaluate/calls.js";
+import { holdsSensitive, isFileSourcePath } from "./configuration/providers.js";
+import { functionName, readsFile } from "./evaluate/calls.js";
+import { isPlainlyKeyed, plainlyExists, wholeNumber } from "./shortcuts.js";
 
 /** A declaration and those of its expressions that a rule could object to. */
 export interface Suspect {
@@ -14,13 +16,22 @@ export interface Suspect {
   readonly indexOnly: boolean;
 }
 
-/** The suspects of each module that has any, or calls one that has. Nothing else is ever evaluated for its own sake. */
+/** The suspects of each module that has any, or calls one that has. Nothing else is evaluated for its own sake. */
 export type Survey = ReadonlyMap<Module, readonly Suspect[]>;
+
+/** Which marks the configuration has a source of. */
+interface Marks {
+  readonly ephemeral: boolean;
+  sensitive: boolean;
+}
 
 export function survey(root: Module): Survey {
   const modules = distinctModules(root);
-  const anyEphemeral = modules.some(declaresEphemeral);
-  const found = new Map(modules.map((module) => [module, suspectsIn(module, module === root, anyEphemeral)]));
+  const marks = { ephemeral: modules.some(declaresEphemeral), sensitive: modules.some(declaresSensitive) };
+  const found = new Map(modules.map((module) => [module, suspectsIn(module, marks, module === root)]));
+  // An output that was passed over is suspect after all if a call of sensitive() has turned up since.
+  if (marks.sensitive && !modules.some(declaresSensitive)) found.set(root, suspectsIn(root, marks, true));
+
   const wanted = new Map<Module, boolean>();
   const isWanted = (module: Module): boolean => {
     const answer =
@@ -38,30 +49,47 @@ function declaresEphemeral({ variables, outputs, resources }: Module): boolean {
   );
 }
 
-function suspectsIn(module: Module, isRoot: boolean, anyEphemeral: boolean): Suspect[] {
+function declaresSensitive({ variables, outputs, resources }: Module): boolean {
+  return (
+    [...variables, ...outputs].some(({ sensitive }) => sensitive) ||
+    resources.some(({ schema }) => schema && holdsSensitive(schema))
+  );
+}
+
+function suspectsIn(module: Module, marks: Marks, isRoot: boolean): Suspect[] {
   const suspects: Suspect[] = [];
+  let current: Holder;
   let indexed = false;
   let notable = false;
   const look = (node: Expression): void => {
-    if (node.kind === "call") notable ||= readsFile(node);
-    else if (node.kind === "reference" || node.kind === "access") {
-      indexed ||= node.steps.some(({ kind }) => kind === "index");
-      if (node.kind === "reference") notable ||= anyEphemeral || attributeName(node.steps[0]) === "applying";
+    if (node.kind === "call") {
+      notable ||= readsFile(node);
+      marks.sensitive ||= functionName(node) === "sensitive";
+    } else if (node.kind === "access") indexed ||= node.steps.some(isIndex);
+    else if (node.kind === "reference") {
+      indexed ||= node.steps.some(isIndex) && !plainlyExists(node, module, current);
+      notable ||= marks.ephemeral || attributeName(node.steps[0]) === "applying";
     }
   };
 
   forEachHolder(module, (holder) => {
+    current = holder;
+    const exposed = isRoot && holder.kind === "output" && (marks.sensitive || marks.ephemeral);
     let sites: Site[] | undefined;
     let indexOnly = true;
     forEachSite(holder, (site) => {
       const { role, value } = site;
       if (role === "depends_on" || role === "replace_triggered_by") return;
-      if (role === "count" && value.kind === "number" && /^\d+$/.test(value.text)) return;
+      if (role === "count" && wholeNumber(value) !== undefined) return;
+      if (role === "for_each" && isPlainlyKeyed(value)) return;
       indexed = false;
       notable =
-        role === "count" || role === "for_each" || holder.kind === "import" || (isRoot && holder.kind === "output");
-      notable ||= isFileSourcePath(holder, site);
-      if (!notable && value.kind !== "string") walk(value, look);
+        exposed ||
+        role === "count" ||
+        role === "for_each" ||
+        holder.kind === "import" ||
+        isFileSourcePath(holder, site);
+      if (value.kind !== "string") walk(value, look);
       if (!notable && !indexed) return;
       sites ??= [];
       sites.push(site);
@@ -70,4 +98,8 @@ function suspectsIn(module: Module, isRoot: boolean, anyEphemeral: boolean): Sus
     if (sites) suspects.push({ holder, sites, indexOnly });
   });
   return suspects;
+}
+
+function isIndex({ kind }: Reference["steps"][number]): boolean {
+  return kind === "index";
 }

@@ -18,6 +18,10 @@ variable "secret" {
   default   = "s"
   sensitive = true
 }
+variable "token" {
+  default   = "t"
+  ephemeral = true
+}
 module "typed" {
   source = "./typed"
   list   = [terraform_data.a.id, "b"]
@@ -215,6 +219,7 @@ const SINKS = [
   'resource "terraform_data" "x@" { count = <N> }',
   'resource "terraform_data" "x@" { for_each = <E> }',
   'resource "terraform_data" "x@" { for_each = <M> }',
+  'resource "terraform_data" "x@" { triggers_replace = [<S>, <L>] }',
   'output "x@" { value = [<S>] }',
   'output "x@" { value = [<L>] }',
   'output "x@" { value = [<M>] }',
@@ -232,5 +237,7 @@ export function randomBlocks(seed: number, count: number): string[] {
       const { leaves, forms } = GRAMMAR[sort] as (typeof GRAMMAR)[string];
       return draw(4) < depth ? fill(pick(forms), depth - 1) : pick(leaves);
     });
-  return Array.from({ length: count }, () => fill(pick(SINKS), 4));
+  return Array.from({ length: count }, () => fill(pick(SINKS), 4)).map((block) =>
+    block.includes("triggers_replace") ? block.replaceAll("var.secret", "var.token") : block,
+  );
 }

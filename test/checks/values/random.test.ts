@@ -8,7 +8,7 @@ import { caseOf, checkModule, ENGINE_WORDS, folderOf, planErrors } from "./suppo
 
 const SEEDS = Number(process.env.TFSYNTH_VALUE_SEEDS ?? 1);
 const BLOCKS = 400;
-const FOLLOWED = ["unknown-at-plan", "sensitive-output", "sensitive-key"];
+const FOLLOWED = ["unknown-at-plan", "sensitive-output", "sensitive-key", "ephemeral-value"];
 
 engineTest(test, "random expressions raise no false alarm, and most refusals are foreseen", (engine) => {
   let refusals = 0;

@@ -32,7 +32,7 @@ import { forEachSetting } from "./bodies.js";
 import { assemble, type Expandable, type Expansion, expand, isSwitchable, unexpanded } from "./expansion.js";
 import { instanceValue } from "./resource-instance.js";
 import type { Run } from "./run.js";
-import { inputValue, outsideValue } from "./variables.js";
+import { converted, inputValue, outsideValue } from "./variables.js";
 
 interface Caller {
   readonly instance: ModuleInstance;
@@ -168,7 +168,7 @@ export class ModuleInstance implements Environment {
   #output(output: Output): Estimate {
     return this.#once(output, () => {
       const name = `${this.prefix}output.${output.name}`;
-      const given = this.frame.isolated().evaluate(output.value.value);
+      const given = converted(this.frame.isolated().evaluate(output.value.value), output.type, this.frame);
       const why = (mark: string): Trail => hop(() => `${name} is declared ${mark}`, output.location);
       const value = through(
         given,

@@ -1,8 +1,6 @@
 import type { Holder } from "../../../graph/index.js";
 import type { Resource } from "../../../model/blocks.js";
-import type { AttributeSchema } from "../../../model/schema.js";
-
-// What schemas do not say about providers.
+import type { AttributeSchema, BlockSchema } from "../../../model/schema.js";
 
 /** The argument that holds the path of the file that a resource type writes. */
 export const WRITTEN_PATH: ReadonlyMap<string, string> = new Map([
@@ -40,4 +38,21 @@ export function isAssignedAtCreation(resource: Resource, name: string, schema: A
   if (!schema.computed || (schema.optional && name !== "id") || PLANNED_AHEAD.test(`${type}.${name}`)) return false;
   const { kind } = "element" in schema.type ? schema.type.element : schema.type;
   return kind === "string" || kind === "number";
+}
+
+export function hasSensitivePart({ sensitive, nested }: AttributeSchema): boolean {
+  return sensitive === true || (nested !== undefined && [...nested.values()].some(hasSensitivePart));
+}
+
+const sensitiveBlocks = new WeakMap<BlockSchema, boolean>();
+
+export function holdsSensitive(schema: BlockSchema): boolean {
+  let holds = sensitiveBlocks.get(schema);
+  if (holds === undefined) {
+    holds =
+      [...schema.attributes.values()].some(hasSensitivePart) ||
+      [...schema.blocks.values()].some(({ block }) => holdsSensitive(block));
+    sensitiveBlocks.set(schema, holds);
+  }
+  return holds;
 }

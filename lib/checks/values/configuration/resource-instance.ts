@@ -21,7 +21,7 @@ import { hop, link, presume, type Trail } from "../estimate/trail.js";
 import { addTraits, DOUBTFUL, doubted, ephemeralBecause, MAYBE_UNKNOWN, sensitiveBecause } from "../estimate/traits.js";
 import type { Frame } from "../evaluate/frame.js";
 import { forEachSetting } from "./bodies.js";
-import { ASSIGNED_NAMES, isAssignedAtCreation, WRITTEN_PATH } from "./providers.js";
+import { ASSIGNED_NAMES, hasSensitivePart, holdsSensitive, isAssignedAtCreation, WRITTEN_PATH } from "./providers.js";
 
 /** One instance of a resource, as a first plan has it. */
 export interface ResourceInstance {
@@ -169,21 +169,4 @@ function nestedValue(
 
 function argumentNamed(body: Body, name: string): Argument | undefined {
   return body.arguments.find((argument) => argument.name === name);
-}
-
-function hasSensitivePart({ sensitive, nested }: AttributeSchema): boolean {
-  return sensitive === true || (nested !== undefined && [...nested.values()].some(hasSensitivePart));
-}
-
-const sensitiveBlocks = new WeakMap<BlockSchema, boolean>();
-
-function holdsSensitive(schema: BlockSchema): boolean {
-  let holds = sensitiveBlocks.get(schema);
-  if (holds === undefined) {
-    holds =
-      [...schema.attributes.values()].some(hasSensitivePart) ||
-      [...schema.blocks.values()].some(({ block }) => holdsSensitive(block));
-    sensitiveBlocks.set(schema, holds);
-  }
-  return holds;
 }

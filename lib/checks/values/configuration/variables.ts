@@ -1,6 +1,5 @@
 import type { Argument, Variable } from "../../../model/blocks.js";
-import type { Expression } from "../../../model/expression.js";
-import { ANY } from "../../../model/type.js";
+import type { Type } from "../../../model/type.js";
 import { convert, orDefault } from "../estimate/convert.js";
 import { ANYTHING, blur, type Estimate, opaque, stored, through, withMarks } from "../estimate/estimate.js";
 import { hop } from "../estimate/trail.js";
@@ -25,16 +24,20 @@ export function inputValue(variable: Variable, prefix: string, argument: Argumen
 }
 
 function received(variable: Variable, passed: Estimate | undefined, frame: Frame): Estimate {
-  const evaluate = (expression: Expression): Estimate => frame.isolated().evaluate(expression);
-  const fallback = (): Estimate => (variable.default ? evaluate(variable.default.value) : ANYTHING);
+  const fallback = (): Estimate => (variable.default ? frame.isolated().evaluate(variable.default.value) : ANYTHING);
   const value = !passed ? fallback() : variable.nullable === false ? orDefault(passed, fallback()) : passed;
-  const type = variable.type ?? ANY;
-  if (type.kind !== "any" && !frame.afford(value.size)) return blur([value], type);
-  const converted = convert(value, type, evaluate);
-  const { shape } = converted;
+  const result = converted(value, variable.type, frame);
+  const { shape } = result;
   // Some engines remember that such a variable cannot be null.
   const refined = variable.nullable === false && shape.kind === "unknown";
-  return refined ? { ...converted, shape: { ...shape, refinement: "other" } } : converted;
+  return refined ? { ...result, shape: { ...shape, refinement: "other" } } : result;
+}
+
+/** The value as a variable or output with that type constraint has it. */
+export function converted(value: Estimate, type: Type | undefined, frame: Frame): Estimate {
+  if (!type || type.kind === "any") return value;
+  if (!frame.afford(value.size)) return blur([value], type);
+  return convert(value, type, (expression) => frame.isolated().evaluate(expression));
 }
 
 function declared({ name, location, sensitive, ephemeral }: Variable, prefix: string, value: Estimate): Estimate {

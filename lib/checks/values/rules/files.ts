@@ -52,7 +52,7 @@ export const impatientFileSource: Rule = (seen, found, { files }) => {
 };
 
 function mayWait(holder: Holder, instance: ModuleInstance): boolean {
-  let waits = false;
+  let waits = holder.kind === "resource" && holder.declaration.check !== undefined;
   forEachSite(holder, ({ role, value }) => {
     waits ||= role === "depends_on" || role === "precondition" || role === "postcondition";
     forEachReference(value, (reference) => {

@@ -1,7 +1,7 @@
 import { ANY, BOOL, NUMBER, STRING, type Type } from "../../../../model/type.js";
 import { convert, unified } from "../../estimate/convert.js";
 import { deepTraits, type Estimate, opaque, unknown, withMarks } from "../../estimate/estimate.js";
-import { constantOf, isNull, isPrimitive, isText, kindOf } from "../../estimate/inspect.js";
+import { constantOf, isNull, isPrimitive, kindOf } from "../../estimate/inspect.js";
 import type { Frame } from "../frame.js";
 
 import { costly, type Follower, LIST, unary, unknownFrom } from "./follower.js";
