@@ -1,6 +1,6 @@
 // Builds dist. --types adds the type declarations, and --release also starts from an empty folder.
 import { execFileSync } from "node:child_process";
-import { chmodSync, copyFileSync, rmSync, writeFileSync } from "node:fs";
+import { chmodSync, copyFileSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { build } from "esbuild";
 
 const release = process.argv.includes("--release");
@@ -18,6 +18,21 @@ await Promise.all([
     chunkNames: "chunks/[name]-[hash]",
   }),
   build({ ...shared, entryPoints: library, format: "cjs", outExtension: { ".js": ".cjs" } }),
+  // What the HTML page of `synth graph` holds inline.
+  build({
+    entryPoints: ["main.ts", "page.css"].map((file) => ({
+      in: `lib/emit/graph-formats/page/${file}`,
+      out: "graph-page",
+    })),
+    bundle: true,
+    minify: true,
+    target: "es2022",
+    outdir: "dist",
+    banner: {
+      js: `/*! Includes dagre and graphlib.\n${readFileSync("node_modules/@dagrejs/dagre/LICENSE", "utf8")}*/`,
+    },
+    legalComments: "none",
+  }),
 ]);
 chmodSync("dist/cli.js", 0o755);
 copyFileSync("lib/cli/config/synth.schema.json", "dist/synth.schema.json");

@@ -64,8 +64,8 @@ function namedTarget(word: string): Target {
     if (holdsConfiguration(path)) return { project, folder: path };
     if (project.root === path && (project.configFile || statOf(project.entry))) return { project };
     if (statOf(join(path, "main.ts"))) return namedTarget(join(word, "main.ts"));
-    const inner = namesIn(path).filter((name) => holdsConfiguration(join(path, name)));
-    const help = inner.length > 0 ? `these do: ${inner.map((name) => join(word, name)).join(", ")}` : undefined;
+    const inner = namesIn(path).find((name) => holdsConfiguration(join(path, name)));
+    const help = inner === undefined ? undefined : `name one module's folder, such as ${join(word, inner)}`;
     throw new UsageError(`${word} holds no .tf or .tf.json file, and no project`, help);
   }
   if (isScript(word)) return { project: loadProject({ entry: word }) };

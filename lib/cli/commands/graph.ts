@@ -51,7 +51,7 @@ export async function run({ args, options }: Invocation<Options>): Promise<numbe
   const places = [...graph.nodes, ...graph.edges].map(({ location }) => location);
   const { locate, lineAt } = await Sources.for(places, analysis.diagnostics);
   const { formatGraph } = await import("../../emit/graph-formats/index.js");
-  const text = await formatGraph(graph, options.format ?? formatOf(out ?? ""), { title, locate, lineAt });
+  const text = formatGraph(graph, options.format ?? formatOf(out ?? ""), { title, locate, lineAt });
   if (out === undefined) printResult(text);
   else save(resolve(workingDirectory, out), text);
   return 0;

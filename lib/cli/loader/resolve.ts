@@ -35,10 +35,13 @@ export function externals(used: Set<string>): Plugin {
 function external({ path: specifier, kind, importer }: OnResolveArgs, file: string): OnResolveResult | undefined {
   const imported = kind === "import-statement" || kind === "dynamic-import";
   const native = { path: pathToFileURL(file).href, external: true };
-  if (!isPackage(specifier, file)) return BINDINGS_FOLDER.test(file) && imported && isEsm(file) ? native : undefined;
+  const bindings = BINDINGS_FOLDER.test(file);
+  if (!bindings && !isPackage(specifier, file)) return undefined;
+  // Not every Node 20 can require an ES module.
+  if (bindings && !imported && isEsm(file)) return undefined;
   if (!imported) return { path: file, external: true };
   // In CommonJS an import means `require`, which also finds the names that Node's ESM loader cannot detect.
-  return isEsm(importer) || isEsm(file) ? native : { path: file, namespace: COMMONJS };
+  return isEsm(file) || (isEsm(importer) && !bindings) ? native : { path: file, namespace: COMMONJS };
 }
 
 /** A linked package lies outside node_modules, where only its name tells it from an alias of tsconfig.json. */

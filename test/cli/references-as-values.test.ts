@@ -1,0 +1,81 @@
+import { test } from "uvu";
+import * as assert from "uvu/assert";
+import { tempProject } from "../support/files.js";
+import { diagnose, program } from "./support.js";
+
+/** Each is one line of a program, with the builder that its finding must name. */
+const WRONG = {
+  "if (flag) {}": "X.when",
+  "if (plain && flag) {}": "X.when",
+  "if (maybe) {}": "X.when",
+  "if (optional !== undefined && optional) {}": "X.when",
+  "flag ? 1 : 2;": "cond(",
+  "(flag) && plain;": "op.and",
+  "name || 'x';": "fn.coalesce",
+  "name ?? 'x';": "fn.coalesce",
+  "map.key ?? 'x';": "fn.coalesce",
+  "maybe.id ?? 'x';": "fn.coalesce",
+  "!flag;": "op.not",
+  "name === 'x';": "op.eq",
+  "'x' !== name;": "op.ne",
+  "name == null;": "op.eq",
+  "name === data.id;": "op.eq",
+  "optional === true;": "op.eq",
+  "switch (name) { case 'a': case 'b': }": "cond(",
+  "`a ${name}`;": "tpl",
+  "`a ${optional}`;": "tpl",
+  "'a' + name;": "tpl",
+  "while (flag) {}": "X.count",
+  "Boolean(flag);": "fn.tobool",
+  "(<T extends Expr<boolean>>(value: T) => (value ? 1 : 2));": "cond(",
+};
+
+const DOUBTFUL = ["if (either) {}", "text === 'prod';"];
+
+const FAIR = [
+  "if (optional) {}",
+  "optional ?? flag;",
+  "optional === undefined;",
+  "either ?? true;",
+  "text || 'x';",
+  "if (typeof either === 'boolean' && either) {}",
+  "if (table.key) {}",
+  "table['key'] ?? name;",
+  "{ const found = list[0]; if (!found) {} }",
+  "{ let later: Expr<string>; () => { later ??= name; }; }",
+  "if (child === data) {}",
+  "plain ? name : 'x';",
+  "plain && flag;",
+  "tpl`a ${name}`;",
+  "`a ${data.node.id}`;",
+  "if (data.node.scope) {}",
+];
+
+const lines = [...Object.keys(WRONG), ...DOUBTFUL, ...FAIR];
+const SETUP = `const flag = new Variable(stack, "flag", { type: t.bool });
+const name = new Variable(stack, "name", { type: t.string });
+const map = new Variable(stack, "map", { type: t.map(t.string) });
+const data = new TerraformData(stack, "data", {});
+const maybe = TerraformData.when(stack, "maybe", flag, {});
+export function neverRun(plain: boolean, either: Input<boolean>, text: Input<string>, child: IConstruct,
+  table: Record<string, Expr<string>>, list: Expr<string>[], optional?: Expr<boolean>) {`;
+const FIRST_LINE = 3 + SETUP.split("\n").length;
+const IMPORTS = 'import type { Expr, Input } from "tfsynth"; import type { IConstruct } from "constructs";';
+// A function for each, so that no line narrows the types of the next.
+const source = program(`${SETUP}\n${lines.map((line) => `() => { ${line} };`).join("\n")}\n}`, IMPORTS);
+
+for (const options of [{ strict: true, noUncheckedIndexedAccess: true }, { strict: false }]) {
+  test(`exactly the references that are used as values are found, under ${JSON.stringify(options)}`, () => {
+    const tsconfig = JSON.stringify({ compilerOptions: { module: "nodenext", types: [], ...options } });
+    const { diagnostics } = diagnose(tempProject({ "main.ts": source, "tsconfig.json": tsconfig }), ["check"]);
+    const found = diagnostics.map((each) => `${each.severity} ${each.code}: ${lines[each.location.line - FIRST_LINE]}`);
+    assert.equal(found, [
+      ...Object.keys(WRONG).map((line) => `error reference-as-value: ${line}`),
+      ...DOUBTFUL.map((line) => `warning reference-as-value: ${line}`),
+    ]);
+    for (const [index, builder] of Object.values(WRONG).entries())
+      assert.match(diagnostics[index]?.help ?? "", builder);
+  });
+}
+
+test.run();
