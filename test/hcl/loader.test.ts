@@ -7,7 +7,7 @@ import { emitHcl } from "../../lib/emit/hcl/index.js";
 import { installedModule, loadConfiguration } from "../../lib/hcl/index.js";
 import { TERRAFORM_DATA_SCHEMA } from "../../lib/model/builtin-schemas.js";
 import { STRING } from "../../lib/model/type.js";
-import { engineTest, runEngine } from "../support/engines.js";
+import { engineTest, runEngine, tryEngine } from "../support/engines.js";
 import { writeFiles } from "../support/files.js";
 import { folderOf, load, loadValid, outputsOf, summarize } from "./support.js";
 
@@ -81,6 +81,10 @@ engineTest(test, "modules that the engine has installed are read, at any depth",
   writeFiles(directory, { "main.tf": call("m", `${outer}//sub?ref=next`) });
   assert.match(summarize(reload().diagnostics).join(), "was installed from another source");
   assert.is(reload().module.calls[0].module, undefined);
+
+  writeFiles(directory, { "main.tf": call("m", `${outer}//sub?ref=main`, 'version = "1.0"') });
+  assert.match(summarize(reload().diagnostics).join(), "invalid-block: module.m does not come from a registry");
+  assert.is(tryEngine(engine, directory, "validate").status, 1);
 });
 
 test("an installed version counts only while it meets the constraint", () => {

@@ -120,6 +120,8 @@ export const structureCases: StructureCase[] = [
   ["a call without a source", call(), "missing-argument"],
   ["a source with backslashes", call('source = ".\\\\m"'), "ok"],
   ["a source that is missing", call('source = "./nope"'), "missing-file"],
+  ["a source without ./", call('source = "m"'), "invalid-value"],
+  ["a source that is ..", call('source = ".."'), "invalid-value"],
   ["a source that is a list", call("source = []"), "invalid-value"],
   ["a source from a local", { ...call("source = local.s"), "l.tf": 'locals { s = "./m" }\n' }, "ok"],
   ["a local source with a version", call('source = "./m"', 'version = "1.0"'), "invalid-block"],

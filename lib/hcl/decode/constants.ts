@@ -1,4 +1,5 @@
 import type { Argument } from "../../model/blocks.js";
+import { warning } from "../../model/diagnostic.js";
 import type { Expression, Reference } from "../../model/expression.js";
 import type { Place } from "../../model/location.js";
 import { printExpression } from "../../model/print.js";
@@ -42,7 +43,13 @@ export function constantBool(decoder: Decoder, argument: Argument): boolean | un
 }
 
 function constantPrimitive(decoder: Decoder, argument: Argument, wanted: string): Primitive | undefined {
-  return isConstant(decoder, argument) && mayBePrimitive(decoder, argument, wanted) ? fold(argument.value) : undefined;
+  if (!isConstant(decoder, argument) || !mayBePrimitive(decoder, argument, wanted)) return undefined;
+  const result = fold(argument.value);
+  if (result === undefined && argument.value.kind !== "invalid") {
+    const message = `tfsynth does not calculate ${argument.name}, and treats it as not set`;
+    decoder.diagnostics.push(warning("invalid-value", message, argument.location, { help: "write the value itself" }));
+  }
+  return result;
 }
 
 export function mayBePrimitive(decoder: Decoder, { name, value, location }: Argument, wanted: string): boolean {

@@ -4,6 +4,7 @@ import type { ModuleCall } from "../../model/blocks.js";
 import { type Diagnostic, warning } from "../../model/diagnostic.js";
 import { LIMITS } from "../../model/limits.js";
 import { type Engine, emptyModule, type Module } from "../../model/module.js";
+import { quote } from "../../model/quote.js";
 import type { SchemaSource } from "../../model/schema.js";
 import type { UnlinkedCall } from "../decode/call.js";
 import { Decoder } from "../decode/decoder.js";
@@ -11,7 +12,8 @@ import { reasonOf, statsOf } from "../read-source.js";
 import { startOfFile } from "../source.js";
 import { breaksConstraints } from "../version.js";
 import { configurationFiles, readFolder } from "./folder.js";
-import { type Installation, isLocalSource, isSameSource, manifestPath, readManifest } from "./installed.js";
+import { type Installation, manifestPath, readManifest } from "./installed.js";
+import { isSameSource, kindOfSource } from "./module-source.js";
 
 export interface LoadOptions {
   readonly engine: Engine;
@@ -118,19 +120,25 @@ class Loader {
   /** The folder that a call's source stands for. */
   #locate(call: UnlinkedCall, caller: string, path: readonly string[]): string | undefined {
     const { name, source, version, location } = call;
-    if (!call.sourceUnknown && isLocalSource(source)) {
-      if (version !== undefined && !call.computed) {
-        const message = `module.${name} has a local source, so it cannot have a version`;
-        this.decoder.fail("invalid-block", message, location, { help: "remove version" });
-      }
-      return resolve(caller, source.replaceAll("\\", "/"));
+    const kind = call.sourceUnknown ? undefined : kindOfSource(source);
+    if (kind === "invalid") {
+      const message = `${quote(source)} is neither a registry address, a URL nor a path that starts with ./ or ../`;
+      return this.decoder.fail("invalid-value", message, location, {
+        help: `for a folder, write ${quote(`./${source}`)}`,
+      });
     }
+    if ((kind === "local" || kind === "download") && version !== undefined && !call.computed) {
+      const message = `module.${name} does not come from a registry, so it cannot have a version`;
+      const help = kind === "local" ? "remove version" : "remove version; for git, end the source with ?ref=TAG";
+      this.decoder.fail("invalid-block", message, location, { help });
+    }
+    if (kind === "local") return resolve(caller, source.replaceAll("\\", "/"));
     this.inputs.add(manifestPath(this.root));
     this.#manifest ??= readManifest(this.root);
     const found = this.#manifest.get(path.join("."));
     const fault = found && statsOf(found.directory) ? mismatch(call, found) : "is not installed";
     if (fault === undefined) return found?.directory;
-    const isFolder = !call.sourceUnknown && source !== "" && statsOf(join(caller, source))?.isDirectory();
+    const isFolder = kind === "registry" && statsOf(join(caller, source))?.isDirectory();
     const help = isFolder ? `for the local folder, write "./${source}"` : `run \`${this.decoder.engine} get\``;
     const message = `module.${name} ${fault}, so nothing inside it is checked`;
     this.decoder.diagnostics.push(warning("module-not-installed", message, location, { help }));

@@ -8,11 +8,6 @@ export interface Installation {
   readonly directory: string;
 }
 
-/** Whether the engine reads a module with this source in place, as a path from the calling module. */
-export function isLocalSource(source: string): boolean {
-  return /^\.\.?[/\\]/.test(source);
-}
-
 /** Where the engine records what it has downloaded for the root module in `root`. */
 export function manifestPath(root: string): string {
   return resolve(root, process.env.TF_DATA_DIR || ".terraform", "modules", "modules.json");
@@ -35,18 +30,4 @@ export function readManifest(root: string): ReadonlyMap<string, Installation> {
 /** The folder into which the engine, run in `root`, has put the module of the call `name`. */
 export function installedModule(root: string, name: string): string | undefined {
   return readManifest(root).get(name)?.directory;
-}
-
-/**
- * Whether an installation was made for this source. The engine records a longer form, with a host, a scheme or `.git`
- * added and the parts perhaps in another order, but it keeps every word.
- */
-export function isSameSource(written: string, recorded: string): boolean {
-  const words = (source: string): string[] => source.toLowerCase().match(/[a-z]+|\d+(?:\.\d+)*/g) ?? [];
-  const kept = new Set(words(`${recorded} ${recorded.replace(/%([0-9a-f]{2})/gi, unescapeByte)}`));
-  return words(written).every((word) => kept.has(word));
-}
-
-function unescapeByte(_escape: string, digits: string): string {
-  return String.fromCharCode(Number.parseInt(digits, 16));
 }
