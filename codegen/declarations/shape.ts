@@ -12,8 +12,8 @@ export interface Field {
   readonly doc?: string | undefined;
   /** It reads as null. */
   readonly writeOnly?: boolean | undefined;
-  /** Set for a nested block: how many of it may be written. */
-  readonly block?: "one" | "many" | undefined;
+  /** It is a nested block, and not an attribute. */
+  readonly block?: boolean | undefined;
 }
 
 export type FieldType =

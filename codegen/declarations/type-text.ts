@@ -5,7 +5,6 @@ export type Side = "Args" | "Attrs";
 
 /** What generated declarations import from `tfsynth/bindings`. */
 export type Helper =
-  | "AtMostOneBlock"
   | "Block"
   | "Blocks"
   | "DataSourceClass"
@@ -15,7 +14,6 @@ export type Helper =
   | "MapInput"
   | "NoArguments"
   | "ObjectInput"
-  | "OneBlock"
   | "Optional"
   | "OptionalBlocks"
   | "OptionalBoolean"
@@ -62,11 +60,6 @@ const OPTIONAL_PRIMITIVES: Partial<Record<FieldType["kind"], Helper>> = {
   bool: "OptionalBoolean",
 };
 
-const BLOCK_HELPERS = {
-  one: { required: "OneBlock", optional: "AtMostOneBlock" },
-  many: { required: "Blocks", optional: "OptionalBlocks" },
-} as const;
-
 /** The plain value that is read. */
 export function valueText(type: FieldType, context: TypeContext): string {
   switch (type.kind) {
@@ -97,7 +90,7 @@ export function argumentText(field: Pick<Field, "type" | "argument" | "block">, 
   const inner = writtenObjects("element" in type ? type.element : type, context);
   if (inner === undefined) return `${helpers.name(optional ? "Optional" : "Input")}<${valueText(type, context)}>`;
   if (block) {
-    const helper = type.kind === "map" ? "LabelledBlocks" : BLOCK_HELPERS[block][optional ? "optional" : "required"];
+    const helper = type.kind === "map" ? "LabelledBlocks" : optional ? "OptionalBlocks" : "Blocks";
     return `${helpers.name(helper)}<${inner}>`;
   }
   return `${helpers.name(collectionHelper(type))}<${inner}${optional ? ", null> | undefined" : ">"}`;

@@ -49,12 +49,13 @@ export class Shapes {
   }
 
   #block(name: string, { nesting_mode: nesting, block, min_items: min, max_items: max }: NestedBlockJson): Field {
+    const limit = nesting === "single" || nesting === "group" ? 1 : max;
     return {
       name,
       type: this.#nested(nesting, block ?? {}),
       argument: min ? "required" : "optional",
-      doc: docOf(block ?? {}),
-      block: max === 1 || nesting === "single" || nesting === "group" ? "one" : "many",
+      doc: docOf(block ?? {}, limit && `At most ${limit}.`),
+      block: true,
     };
   }
 
@@ -65,7 +66,7 @@ export class Shapes {
 
   #share(fields: readonly Field[]): Shape {
     let key = "";
-    for (const { name, type, argument, doc = "", block = "" } of fields) {
+    for (const { name, type, argument, doc = "", block } of fields) {
       key += `${name.length} ${name}${this.#key(type)} ${argument}${block} ${doc}\0`;
     }
     let shape = this.#byKey.get(key);

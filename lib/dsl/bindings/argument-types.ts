@@ -39,18 +39,17 @@ export type MapInput<Args, Unset = never> =
   | Expr<{ readonly [key: string]: Plain<Args> } | Unset>
   | Unset;
 
-/** Nested blocks: an array, or `forList`, `cond` or `fn.concat` of such. */
+/**
+ * Nested blocks: an array, one object, or `forList`, `cond` or `fn.concat` of such. One object does everywhere, since
+ * many providers do not say in their schema which blocks they take only once.
+ */
 export type Blocks<Args> =
-  readonly (Args | Expr<Plain<Args> | null> | null | undefined)[] | Expr<readonly (Plain<Args> | null)[] | null>;
-
-/** A nested block that is written once: an object, or whatever `Blocks` takes. */
-export type OneBlock<Args> = Args | Expr<Plain<Args> | readonly (Plain<Args> | null)[] | null> | Blocks<Args>;
+  | Args
+  | readonly (Args | Expr<Plain<Args> | null> | null | undefined)[]
+  | Expr<Plain<Args> | readonly (Plain<Args> | null)[] | null>;
 
 /** `Blocks`, which may be left out. */
 export type OptionalBlocks<Args> = Blocks<Args> | null | undefined;
-
-/** `OneBlock`, which may be left out. */
-export type AtMostOneBlock<Args> = OneBlock<Args> | null | undefined;
 
 /** Nested blocks by their labels. */
 export type LabelledBlocks<Args> =
