@@ -11,4 +11,3 @@ export { buildGraph } from "./build.js";
 export { type Graph, hasNode, shortestPath } from "./dependency-graph.js";
 export type { GraphData, GraphNode, NodeKind } from "./graph.js";
 export { forEachHolder, forEachSite, type Holder, type Role, type Site } from "./sites.js";
-export { findCycles } from "./tangle.js";

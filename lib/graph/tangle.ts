@@ -1,5 +1,3 @@
-import type { Edge } from "../model/diagnostic.js";
-import { describeEdge } from "./causes.js";
 import type { Graph } from "./dependency-graph.js";
 import { cyclicComponents, type Digraph, digraphOf, edgesFrom, item } from "./digraph.js";
 import { shortestCycle, shortestRoute } from "./routes.js";
@@ -32,14 +30,6 @@ export function tanglesOf(graph: Graph): Tangle[] {
       const arcs = arcsAmong(graph, nodes);
       return { nodes, arcs, loop: startAtFirstReference(graph, shortestLoop(nodes, arcs)) };
     });
-}
-
-/** Each strongly connected component, with a shortest loop in it. */
-export function findCycles(graph: Graph): { members: string[]; loop: Edge[] }[] {
-  return tanglesOf(graph).map(({ nodes, loop }) => ({
-    members: nodes.map((node) => graph.idOf(node)),
-    loop: loop.map(({ edge }) => describeEdge(graph, edge as number)),
-  }));
 }
 
 /** The graph's edges that join two of `nodes`, in the order of that list. */

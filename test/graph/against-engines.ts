@@ -1,16 +1,23 @@
 import { rmSync } from "node:fs";
 import { join } from "node:path";
-import { findCycles } from "../../lib/graph/index.js";
-import { type EngineName, runEngine, tryEngine } from "../support/engines.js";
+import { type EngineName, tryEngine } from "../support/engines.js";
 import { tempDirectory } from "../support/files.js";
 import { type Configuration, toHcl } from "../support/random-configuration/index.js";
-import { analyze, differences, differencesFromDot, idFromEngine } from "./support.js";
+import { analyze, cyclesOf, differences, differencesFromDot, idFromEngine } from "./support.js";
 
 export interface Comparison {
   readonly cyclic: number;
-  /** Those of the cyclic ones for which the engine prints no graph. */
-  readonly stoppedAtInit: number;
+  /** Those of the cyclic ones for which Terraform prints no graph. */
+  readonly undrawn: number;
   readonly disagreements: readonly string[];
+}
+
+export function merge(comparisons: readonly Comparison[]): Comparison {
+  return comparisons.reduce((a, b) => ({
+    cyclic: a.cyclic + b.cyclic,
+    undrawn: a.undrawn + b.undrawn,
+    disagreements: [...a.disagreements, ...b.disagreements],
+  }));
 }
 
 /**
@@ -18,19 +25,24 @@ export interface Comparison {
  * The engine gets them all in one folder, where it lists every cycle, and then again without the cyclic ones.
  */
 export function compareWithEngine(engine: EngineName, configurations: readonly Configuration[]): Comparison {
+  const oneByOne = () => merge(configurations.map((configuration) => compareWithEngine(engine, [configuration])));
   const directory = tempDirectory(Object.assign({}, ...configurations.map(toHcl)));
-  const { status, stderr } = tryEngine(engine, directory, "init");
-  if (status !== 0) return compareAfterFailedInit(engine, configurations, stderr);
+  const init = tryEngine(engine, directory, "init");
+  if (init.status !== 0) return configurations.length > 1 ? oneByOne() : compareEarlyCycle(directory, init.stderr);
   const theirCycles = errorsOf(engine, directory).flatMap(membersOfCycle);
   const disagreements: string[] = [];
 
+  let undrawn = 0;
   if (engine === "terraform") {
     const { graph } = analyze(directory);
-    const ourCycles = findCycles(graph).map(({ members }) => members.join(", "));
+    const ourCycles = cyclesOf(graph).map((members) => members.join(", "));
     disagreements.push(...differences(new Set(ourCycles), new Set(theirCycles)));
-    disagreements.push(
-      ...differencesFromDot(graph, runEngine(engine, directory, "graph", "-type=plan", "-draw-cycles")),
-    );
+    const { stdout, stderr } = tryEngine(engine, directory, "graph", "-type=plan", "-draw-cycles");
+    // It crashes on modules that hold data sources and name each other in depends_on.
+    const crashed = theirCycles.length > 0 && stderr.includes("fatal error: stack overflow");
+    if (crashed && configurations.length > 1) return oneByOne();
+    if (crashed) undrawn++;
+    else disagreements.push(...differencesFromDot(graph, stdout).slice(0, 5));
   }
 
   let cyclic = 0;
@@ -48,25 +60,15 @@ export function compareWithEngine(engine: EngineName, configurations: readonly C
     rmSync(join(directory, `${prefix}main.tf`));
   }
   disagreements.push(...errorsOf(engine, directory).map((text) => `${engine} refuses the acyclic ones: ${text}`));
-  return { cyclic, stoppedAtInit: 0, disagreements };
+  return { cyclic, undrawn, disagreements };
 }
 
 /** Terraform finds a cycle among locals and variables at `init`, and then does nothing else with that folder. */
-function compareAfterFailedInit(engine: EngineName, all: readonly Configuration[], stderr: string): Comparison {
-  const [members] = membersOfCycle(/Cycle: .*/.exec(stderr)?.[0] ?? "");
-  const culprit = all.find(({ prefix }) => members?.includes(`.${prefix}`));
-  if (!culprit) throw new Error(`${engine} init failed: ${stderr}`);
-  const ours = findCycles(analyze(tempDirectory(toHcl(culprit)), engine).graph);
-  const agrees = ours.some((cycle) => members.split(", ").every((id) => cycle.members.includes(id)));
-  const { cyclic, stoppedAtInit, disagreements } = compareWithEngine(
-    engine,
-    all.filter((other) => other !== culprit),
-  );
-  return {
-    cyclic: cyclic + 1,
-    stoppedAtInit: stoppedAtInit + 1,
-    disagreements: agrees ? disagreements : [...disagreements, `seed ${culprit.seed}: we miss the cycle of ${members}`],
-  };
+function compareEarlyCycle(directory: string, stderr: string): Comparison {
+  const theirs = membersOfCycle(/Cycle: .*/.exec(stderr)?.[0] ?? "")[0]?.split(", ");
+  const ours = cyclesOf(analyze(directory).graph);
+  const agrees = ours.some((members) => theirs?.every((id) => members.includes(id)));
+  return { cyclic: 1, undrawn: 1, disagreements: agrees ? [] : [`init fails with what we do not find: ${stderr}`] };
 }
 
 function errorsOf(engine: EngineName, directory: string): string[] {

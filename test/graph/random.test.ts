@@ -3,32 +3,25 @@ import * as assert from "uvu/assert";
 import { apply, engineTest } from "../support/engines.js";
 import { tempDirectory } from "../support/files.js";
 import { generateConfiguration, SEEDS_PER_FOLDER, toHcl } from "../support/random-configuration/index.js";
-import { compareWithEngine } from "./against-engines.js";
-import { analyze } from "./support.js";
-
-/** `npm run test:graphs` raises this. */
-const CONFIGURATIONS = Number(process.env.TFSYNTH_RANDOM_GRAPHS ?? 50);
+import { compareWithEngine, merge } from "./against-engines.js";
+import { analyze, CONFIGURATIONS } from "./support.js";
 
 const batches = Array.from({ length: Math.ceil(CONFIGURATIONS / SEEDS_PER_FOLDER) }, (_, batch) =>
   Array.from({ length: SEEDS_PER_FOLDER }, (_, index) => batch * SEEDS_PER_FOLDER + index),
 );
 
 engineTest(test, `${CONFIGURATIONS} random configurations get the engine's verdict`, (engine) => {
-  const comparisons = batches.map((seeds) =>
-    compareWithEngine(
-      engine,
-      seeds.map((seed) => generateConfiguration(seed)),
+  const { cyclic, undrawn, disagreements } = merge(
+    batches.map((seeds) =>
+      compareWithEngine(
+        engine,
+        seeds.map((seed) => generateConfiguration(seed)),
+      ),
     ),
   );
-  const total = (key: "cyclic" | "stoppedAtInit") => comparisons.reduce((sum, comparison) => sum + comparison[key], 0);
-  const cyclic = total("cyclic");
-  assert.equal(
-    comparisons.flatMap(({ disagreements }) => disagreements.slice(0, 5)),
-    [],
-  );
+  if (process.env.TFSYNTH_RANDOM_GRAPHS) console.log(`${engine}: ${cyclic} are cyclic, ${undrawn} of them not drawn`);
+  assert.equal(disagreements, []);
   assert.ok(cyclic > CONFIGURATIONS / 4 && cyclic < (CONFIGURATIONS * 3) / 4, `${cyclic} are cyclic`);
-  if (process.env.TFSYNTH_RANDOM_GRAPHS)
-    console.log(`${engine}: ${cyclic} of ${CONFIGURATIONS} are cyclic, ${total("stoppedAtInit")} already at init`);
 });
 
 engineTest(test, "configurations that are made to apply get no error, and apply", (engine) => {

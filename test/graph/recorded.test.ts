@@ -1,9 +1,8 @@
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { findCycles } from "../../lib/graph/index.js";
 import { ENGINES } from "../support/engines.js";
 import { recordedCases } from "../support/recorded-cases.js";
-import { analyze, differencesFromDot, idFromEngine } from "./support.js";
+import { analyze, cyclesOf, differencesFromDot, idFromEngine } from "./support.js";
 
 /** The engines plan these, but ignore what was written: the output in `depends_on` does not exist. */
 const MISSPELT_OUTPUTS = ["dep-missing-output", "dep-missing-output-loop"];
@@ -27,7 +26,7 @@ for (const recorded of recordedCases) {
       const { graph, diagnostics } = analyze(directory, engine);
       const errors = diagnostics.filter(({ severity }) => severity === "error");
       const codes = errors.map(({ code }) => code);
-      const cycles = findCycles(graph);
+      const cycles = cyclesOf(graph);
 
       if (validate === "cycle") {
         const theirs = new Set(cycle?.map(idFromEngine));
@@ -37,7 +36,7 @@ for (const recorded of recordedCases) {
           hops.filter(({ from }) => !theirs.has(from)),
           [],
         );
-        if (engine === "terraform") assert.equal(cycles, [{ members: [...theirs].sort(), loop: cycles[0]?.loop }]);
+        if (engine === "terraform") assert.equal(cycles, [[...theirs].sort()]);
       } else assert.equal(cycles, []);
 
       if (plan === "ok" && !MISSPELT_OUTPUTS.includes(name))

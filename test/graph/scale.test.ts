@@ -1,7 +1,7 @@
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { buildGraph, findCycles, shortestPath } from "../../lib/graph/index.js";
-import { cycleDiagnostics, load } from "./support.js";
+import { buildGraph, shortestPath } from "../../lib/graph/index.js";
+import { cycleDiagnostics, cyclesOf, load } from "./support.js";
 
 const lines = (count: number, line: (index: number) => string) =>
   Array.from({ length: count }, (_, index) => line(index)).join("\n");
@@ -33,7 +33,7 @@ test("the one short loop is found in a cycle of 10,000 resources", () => {
     resource(`r${index}`, `depends_on = [${reads(index).map((to) => `terraform_data.r${to}`)}]`),
   );
   const root = load({ "main.tf": main });
-  assert.is(findCycles(buildGraph(root, "terraform"))[0].members.length, 10_000);
+  assert.is(cyclesOf(buildGraph(root, "terraform"))[0].length, 10_000);
   const [report] = cycleDiagnostics(root);
   assert.is(report.message, "terraform_data.r9000, terraform_data.r9002 and terraform_data.r9004 wait for each other");
 });

@@ -5,7 +5,8 @@ import { runChecks } from "../../lib/checks/index.js";
 import type { FormatOptions } from "../../lib/emit/graph-formats/describe.js";
 import { formatGraph } from "../../lib/emit/graph-formats/index.js";
 import type { GraphFormat } from "../../lib/emit/graph-formats/names.js";
-import { buildGraph, type GraphData } from "../../lib/graph/index.js";
+import { buildGraph, type Graph, type GraphData } from "../../lib/graph/index.js";
+import { tanglesOf } from "../../lib/graph/tangle.js";
 import { diskFiles, loadConfiguration } from "../../lib/hcl/index.js";
 import type { Diagnostic } from "../../lib/model/diagnostic.js";
 import type { Engine, Module } from "../../lib/model/module.js";
@@ -31,6 +32,11 @@ export function cycleDiagnostics(root: Module, engine: Engine = "terraform"): Di
   const context = { root, engine, graph: buildGraph(root, engine), files: diskFiles() };
   for (const check of cycleChecks) check({ ...context, report: (diagnostic) => found.push(diagnostic) });
   return found;
+}
+
+/** The ids in each cycle, sorted. */
+export function cyclesOf(graph: Graph): string[][] {
+  return tanglesOf(graph).map(({ nodes }) => nodes.map((node) => graph.idOf(node)));
 }
 
 type Pair = { readonly from: string; readonly to: string };
@@ -114,3 +120,6 @@ export function formatOptions(directory: string, title: string): FormatOptions {
 
 /** Two repeated modules that read each other by `each.key`. */
 export const SITES = join(repositoryRoot, "test", "fixtures", "graph", "sites");
+
+/** How many random configurations a test tries. `npm run test:graphs` raises it. */
+export const CONFIGURATIONS = Number(process.env.TFSYNTH_RANDOM_GRAPHS ?? 50);

@@ -22,7 +22,7 @@ export function toDot(drawing: Drawing): string {
   });
   return [
     `digraph ${quoted(drawing.title)} {`,
-    `  graph [rankdir=RL, fontname=Helvetica, labeljust=l, style=rounded, color="${BORDER_COLOR}"];`,
+    `  graph [rankdir=RL, fontname=Helvetica, style=rounded, color="${BORDER_COLOR}"];`,
     '  node [shape=box, style="rounded,filled", fontname=Helvetica, fontsize=11];',
     `  edge [color="${EDGE_COLOR}"];`,
     ...nodes,

@@ -109,9 +109,12 @@ function checkBlock({ name, assertion, data }: CheckSpec): string {
   ]);
 }
 
-function importBlock({ path, resource, id }: ImportSpec): string {
-  const to = [...path, resource].map((part) => addressOf(part) + firstKey(part)).join(".");
-  return block("import", [`to = ${to}`, `id = ${text(id)}`]);
+function importBlock(spec: ImportSpec): string {
+  return block("import", [`to = ${importAddress(spec)}`, `id = ${text(spec.id)}`]);
+}
+
+export function importAddress({ path, resource }: ImportSpec): string {
+  return [...path, resource].map((part) => addressOf(part) + firstKey(part)).join(".");
 }
 
 /** The engine refuses a condition without a reference, hence `subject`. */

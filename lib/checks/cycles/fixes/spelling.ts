@@ -44,7 +44,9 @@ const TYPESCRIPT: Spelling = {
   read(call, key, output) {
     // The model does not know what the program calls the module, so its name in Terraform stands in.
     const name = call.name.replace(/-+(.?)/g, (_, next: string) => next.toUpperCase());
-    const instance = key === undefined ? name : `at(${name}, ${JSON.stringify(key)})`;
+    // What `when` makes takes its index in brackets only.
+    const isOptional = key === 0 && call.count?.value.kind === "conditional";
+    const instance = key === undefined ? name : isOptional ? `${name}[0]` : `at(${name}, ${JSON.stringify(key)})`;
     const plain = /^[A-Za-z_]\w*$/.test(output) && output !== "node" && output !== "with";
     return plain ? `${instance}.${output}` : `at(${instance}, ${JSON.stringify(output)})`;
   },
