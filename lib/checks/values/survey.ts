@@ -1,8 +1,7 @@
 import { forEachHolder, forEachSite, type Holder, type Site } from "../../graph/index.js";
-import type { Repeatable } from "../../model/blocks.js";
 import type { Expression, Reference } from "../../model/expression.js";
 import { distinctModules, type Module } from "../../model/module.js";
-import { attributeName, resolveReference } from "../../model/resolve.js";
+import { attributeName } from "../../model/resolve.js";
 import { walk } from "../../model/walk.js";
 import { holdsSensitive, isFileSourcePath } from "./configuration/providers.js";
 import { functionName, readsFile } from "./evaluate/calls.js";

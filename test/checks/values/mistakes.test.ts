@@ -1,10 +1,11 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import { isDeepStrictEqual } from "node:util";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
 import { engineTest } from "../../support/engines.js";
 import { repositoryRoot } from "../../support/files.js";
-import { caseOf, checkFolder, ENGINE_WORDS, folderOf, localSchemas, planErrors } from "./support.js";
+import { caseOf, checkFolder, ENGINE_WORDS, engineErrors, folderOf, localSchemas } from "./support.js";
 
 const fixture = (name: string) => readFileSync(join(repositoryRoot, "test", "fixtures", "values", name), "utf8");
 
@@ -33,7 +34,7 @@ for (const group of ["unknown", "constants", "secrets", "files"]) {
     const diagnostics = checkFolder(directory, engine, localSchemas(engine));
     const lines = diagnostics.map(({ location }) => readFileSync(location.file, "utf8").split("\n")[location.line - 1]);
     assert.not.match(JSON.stringify(diagnostics), "hunter2");
-    const refused = planErrors(engine, directory);
+    const refused = engineErrors(engine, directory);
 
     const actual = cases.map(({ title, code, says }, index) => {
       const ours = diagnostics.filter(({ location }) => caseOf(location.file) === index);
@@ -56,7 +57,8 @@ for (const group of ["unknown", "constants", "secrets", "files"]) {
       engine: code ? "refuses" : "plans",
       ours: code ? [[severity, code, "here", says]] : [],
     }));
-    assert.equal(actual, expected);
+    const differs = (_: unknown, index: number) => !isDeepStrictEqual(actual[index], expected[index]);
+    assert.equal(actual.filter(differs), expected.filter(differs));
   });
 }
 

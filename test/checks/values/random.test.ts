@@ -4,7 +4,7 @@ import { sensitivityIn } from "../../../lib/checks/index.js";
 import { loadConfiguration } from "../../../lib/hcl/index.js";
 import { engineTest } from "../../support/engines.js";
 import { randomBlocks, SHARED } from "./random-expressions.js";
-import { caseOf, checkModule, ENGINE_WORDS, folderOf, planErrors } from "./support.js";
+import { caseOf, checkModule, ENGINE_WORDS, engineErrors, folderOf } from "./support.js";
 
 const SEEDS = Number(process.env.TFSYNTH_VALUE_SEEDS ?? 1);
 const BLOCKS = 400;
@@ -20,15 +20,20 @@ engineTest(test, "random expressions raise no false alarm, and most refusals are
     // "can hold" claims only that some values of the variables would be refused.
     const claims = checkModule(module, engine).filter(({ message }) => !message.includes("can hold"));
     const flagged = new Set(claims.map(({ location }) => caseOf(location.file)));
-    const errors = planErrors(engine, directory);
-    const falseAlarms = [...flagged].filter((index) => !errors.has(index)).map((index) => blocks[index]);
+    const errors = engineErrors(engine, directory);
+    const early = [...flagged].filter((index) => !errors.has(index)).map((index) => blocks[index] as string);
+    // An unknown value can hide a mark from the plan, and then the apply fails.
+    const falseAlarms = early.filter(
+      (block) =>
+        !/value =|triggers_replace/.test(block) ||
+        engineErrors(engine, folderOf(SHARED, [block]), ["apply", "-auto-approve"]).size === 0,
+    );
     assert.equal(falseAlarms, [], `seed ${seed}`);
 
     const sensitivity = sensitivityIn(module, engine);
     for (const { name, value } of module.outputs) {
-      const error = errors.get(caseOf(name));
-      const wrong = error === undefined ? "yes" : ENGINE_WORDS["sensitive-output"]?.test(error) ? "no" : undefined;
-      assert.is.not(sensitivity(value.value), wrong, blocks[caseOf(name)]);
+      if (!ENGINE_WORDS["sensitive-output"]?.test(errors.get(caseOf(name)) ?? "")) continue;
+      assert.is.not(sensitivity(value.value), "no", blocks[caseOf(name)]);
     }
     for (const [index, error] of errors) {
       if (!FOLLOWED.some((code) => ENGINE_WORDS[code]?.test(error))) continue;

@@ -59,12 +59,12 @@ export function caseOf(file: string): number {
   return Number(/_case(\d+)/.exec(file)?.[1]);
 }
 
-/** The engine's errors, by case. One error can hide others, so the culprits are deleted until the rest plans. */
-export function planErrors(engine: EngineName, directory: string): Map<number, string> {
+/** The engine's errors, by case. One error can hide others, so the culprits are deleted until the rest passes. */
+export function engineErrors(engine: EngineName, directory: string, command = ["plan"]): Map<number, string> {
   const errors = new Map<number, string>();
   runEngine(engine, directory, "init");
   for (;;) {
-    const { status, stdout, stderr } = tryEngine(engine, directory, "plan", "-json");
+    const { status, stdout, stderr } = tryEngine(engine, directory, ...command, "-json");
     if (status === 0) return errors;
     const before = errors.size;
     for (const line of stdout.split("\n").filter((each) => each.includes('"@level":"error"'))) {

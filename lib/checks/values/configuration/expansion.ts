@@ -1,4 +1,4 @@
-import type { ModuleCall, Repeatable, Resource } from "../../../model/blocks.js";
+import type { ModuleCall, Repeatable, Resource, Value } from "../../../model/blocks.js";
 import { NUMBER, STRING } from "../../../model/type.js";
 import {
   ANYTHING,
@@ -10,7 +10,7 @@ import {
   sequence,
   stored,
 } from "../estimate/estimate.js";
-import { asNumber, asString, kindOf, lengthOf } from "../estimate/inspect.js";
+import { asBool, asNumber, asString, kindOf, lengthOf } from "../estimate/inspect.js";
 import { anyElement, entriesOf } from "../estimate/parts.js";
 import { MAYBE_UNKNOWN } from "../estimate/traits.js";
 import type { Frame } from "../evaluate/frame.js";
@@ -46,7 +46,11 @@ export function expand(block: Expandable, frame: Frame, weight: number): Expansi
       : any;
     return { frames, sure: true, keys };
   }
-  if (!forEach) return { frames: [frame], sure: !isSwitchable(block) };
+  if (!forEach) {
+    const condition = switchOf(block);
+    const enabled = condition ? asBool(frame.isolated().evaluate(condition.value)) : true;
+    return { frames: enabled === false ? [] : [frame], sure: enabled !== undefined };
+  }
 
   const collection = stored(frame.isolated().evaluate(forEach.value));
   const keyed = ["set", "map", "object"].includes(kindOf(collection)) || "entries" in collection.shape;
@@ -70,8 +74,8 @@ export function expand(block: Expandable, frame: Frame, weight: number): Expansi
 }
 
 /** OpenTofu's `enabled` may leave the block without an instance, and its value null. */
-export function isSwitchable({ enabled, lifecycle }: Expandable): boolean {
-  return enabled !== undefined || (lifecycle?.other?.arguments.some(({ name }) => name === "enabled") ?? false);
+export function switchOf({ enabled, lifecycle }: Expandable): Value | undefined {
+  return enabled ?? lifecycle?.other?.arguments.find(({ name }) => name === "enabled");
 }
 
 /** What `validate` makes of any block: one instance, whose key it does not know. */

@@ -29,7 +29,7 @@ import { frameIn } from "../evaluate/expression.js";
 import type { Environment, Frame } from "../evaluate/frame.js";
 import type { Cells, Memo } from "../evaluate/memo.js";
 import { forEachSetting } from "./bodies.js";
-import { assemble, type Expandable, type Expansion, expand, isSwitchable, unexpanded } from "./expansion.js";
+import { assemble, type Expandable, type Expansion, expand, switchOf, unexpanded } from "./expansion.js";
 import { instanceValue } from "./resource-instance.js";
 import type { Run } from "./run.js";
 import { converted, inputValue, outsideValue } from "./variables.js";
@@ -95,7 +95,7 @@ export class ModuleInstance implements Environment {
   expansionOf(block: Expandable, weight = 1): Expansion {
     if (this.run.stage === "validate") return unexpanded(this.frame);
     const compute = (): Expansion => expand(block, this.frame, weight);
-    if (!block.count && !block.forEach) return compute();
+    if (!block.count && !block.forEach && !switchOf(block)) return compute();
     return this.memo.get(this.#expansions, block, undefined, compute) ?? { ...unexpanded(this.frame), sure: false };
   }
 
@@ -118,7 +118,7 @@ export class ModuleInstance implements Environment {
     return this.#once(`${local} ${only ?? ""}`, () => {
       const { run } = this;
       const hidden = run.stage === "validate" && resource.mode !== "ephemeral";
-      if (hidden || isSwitchable(resource)) return ANYTHING;
+      if (hidden || switchOf(resource)) return ANYTHING;
       const address = this.prefix + local;
       const created = resource.mode === "managed" && !run.mayImport(resource);
       const expansion = this.expansionOf(resource);
@@ -154,7 +154,7 @@ export class ModuleInstance implements Environment {
 
   #callValue(call: ModuleCall, only: string | undefined): Estimate {
     const { module } = call;
-    if (!module || module.incomplete || isSwitchable(call) || this.run.stage === "validate") return ANYTHING;
+    if (!module || module.incomplete || switchOf(call) || this.run.stage === "validate") return ANYTHING;
     return this.#once(`module.${call.name} ${only ?? ""}`, () => {
       const named = only === undefined ? undefined : namesIn(module).outputs.get(only);
       const outputs = only === undefined ? module.outputs : named && [named];

@@ -30,7 +30,8 @@ export const templateVariables: Rule = (seen, found, { files }) => {
     }
     const names = namesOf(variables);
     if (!names || template.diagnostics.length > 0) continue;
-    for (const [name, use] of firstUses(template)) {
+    const uses = firstUses(template);
+    for (const [name, use] of uses) {
       if (names.has(name)) continue;
       const add = worded(seen, {
         typescript: `add ${name} to the variables of templateFile`,
@@ -42,7 +43,10 @@ export const templateVariables: Rule = (seen, found, { files }) => {
         location: use.location ?? call,
         notes: [{ message: "it is rendered here", location: call }],
         help:
-          didYouMean(name, names.keys()) ?? `${add}, or write $\${ in the template for text that is meant for a shell`,
+          didYouMean(
+            name,
+            [...names.keys()].filter((given) => !uses.has(given)),
+          ) ?? `${add}, or write $\${${name}} if it is meant for a shell`,
         certain,
         subject: use,
       });

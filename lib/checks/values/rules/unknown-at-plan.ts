@@ -12,7 +12,7 @@ export const unknownAtPlan: Rule = (seen, found) => {
     message: `${problem.what} of ${holderName(seen)} cannot be known until apply, so a first plan fails`,
     location: seen.site.location,
     notes: trailNotes(problem.why),
-    help: `${problem.help}\nor create what it depends on first, in a stack of its own or with -target`,
+    help: `${problem.help}\nor create what it depends on first, in an earlier stack or with -target`,
     certain: false,
     perCall: true,
   });
@@ -34,9 +34,8 @@ function problemOf(seen: Observation): { what: string; why: Trail | undefined; h
   }
   if (site.role !== "for_each") return undefined;
   const help = worded(seen, {
-    typescript:
-      "give forEach a map with fixed keys and the unknown parts as values, as in { web: web.id }, or use count with fn.length of a list",
-    hcl: "give for_each a map with fixed keys and the unknown parts as values, as in { web = aws_instance.web.id }, or use count with the length of a list",
+    typescript: "give forEach a map with fixed keys, as in { web: web.id }, or use count with fn.length of a list",
+    hcl: "give for_each a map with fixed keys, as in { web = aws_instance.web.id }, or use count with length() of a list",
   });
   return { what: "the for_each keys", why: (kindOf(value) === "set" ? value.deep : value.own).unknown, help };
 }
