@@ -11,6 +11,8 @@ export interface Stamp {
   readonly generator: "tfsynth";
   readonly format: number;
   readonly source: string;
+  /** The `version` of its entry in synth.json. */
+  readonly constraint?: string | undefined;
   /** The version that was installed, where that is known. */
   readonly version?: string | undefined;
   /** A hash of all the settings that went into the folder. */

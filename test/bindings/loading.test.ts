@@ -108,6 +108,27 @@ engineTest(test, "published components bring their own bindings, as files or bun
   assert.equal(apply(engine, folder), { sum: 14 });
 });
 
+engineTest(
+  test,
+  "a provider may have a name that its types do not start with",
+  (engine) => {
+    const project = tempProject({
+      "synth.json": JSON.stringify({ engine, providers: { "time-beta": { source: "hashicorp/time" } } }),
+      "main.ts": `
+      import { App, Output, Stack } from "tfsynth";
+      import * as time from "./.gen/time-beta/index.js";
+      const app = new App();
+      const stack = new Stack(app, "s");
+      const moment = new time.Static(stack, "moment", { rfc3339: "2020-02-03T04:05:06Z" });
+      new Output(stack, "day", { value: time.fn.rfc3339_parse(moment.rfc3339).day });
+      export default app;`,
+    });
+    assert.is(synth(project, ["get"]).status, 0);
+    assert.equal(apply(engine, synthesized(project)), { day: 3 });
+  },
+  ["tofu"],
+);
+
 test("bindings of another format say to run synth get", () => {
   const project = tempProject({
     ".gen/x/index.js": 'import { runtime } from "tfsynth/bindings";\nexport const X = runtime(2).provider();',

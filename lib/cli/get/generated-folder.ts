@@ -55,6 +55,7 @@ export class GeneratedFolder {
       generator: "tfsynth",
       format: BINDINGS_FORMAT,
       source: target.source,
+      constraint: target.constraint,
       version,
       inputs: this.#hashInputs(target),
       files: Object.fromEntries([...files].map(([name, { content }]) => [name, hashOf(content)])),

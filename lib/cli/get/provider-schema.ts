@@ -10,6 +10,7 @@ import { displayPath } from "../terminal.js";
 import { UsageError } from "../usage-error.js";
 import { askEngine } from "./ask-engine.js";
 import { type Locked, versionIn } from "./locked-versions.js";
+import { describeRequirement } from "./stale-providers.js";
 import type { Work } from "./target.js";
 
 export interface WantedProvider {
@@ -42,7 +43,7 @@ export async function schemaFromEngine(
     if (locked) writeFileSync(join(scratch, LOCK_FILE), `${locked.text}\n`);
   });
 
-  const title = `${source} ${locked?.version ?? version ?? ""}`.trimEnd();
+  const title = describeRequirement(source, locked?.version ?? version);
   progress(`installing ${title} with ${engine.name}`);
   await askEngine(engine, scratch, ["init", "-backend=false", "-input=false", "-no-color"], {
     message: `${engine.name} could not install ${title}${locked ? `, as ${displayPath(locked.location.file)} has it` : ""}`,

@@ -9,6 +9,7 @@ import type { Project } from "../project.js";
 import { counted } from "../terminal.js";
 import { chooseLock, readLocks } from "./locked-versions.js";
 import { SchemaFile, schemaFromEngine, type WantedProvider } from "./provider-schema.js";
+import { describeRequirement } from "./stale-providers.js";
 import type { Target } from "./target.js";
 
 /** A target for each provider in synth.json. Adds to `diagnostics` where the lock files disagree with them. */
@@ -23,6 +24,7 @@ export function providerTargets(project: Project, schemaPath: string | undefined
     return {
       folder: name,
       source,
+      constraint: version,
       place: wanted.place,
       inputs: { name, version, include, schema: file?.hash },
       accepts: (stamp) => locked === undefined || stamp.version === locked.version,
@@ -36,7 +38,7 @@ export function providerTargets(project: Project, schemaPath: string | undefined
         work.progress("writing its types");
         const request = { name, source, version, include, system: work.system };
         const { files, catalogue } = await generateProvider(request, found.provider);
-        const title = found.version === undefined ? source : `${source} ${found.version}`;
+        const title = describeRequirement(source, found.version);
         return { files, version: found.version, summary: `${title}, with ${summarize(catalogue)}` };
       },
     };

@@ -9,6 +9,8 @@ export interface Target {
   /** Within .gen, with `/` between its parts. */
   readonly folder: string;
   readonly source: string;
+  /** The `version` of its entry in synth.json. */
+  readonly constraint: string | undefined;
   /** Its entry in synth.json. */
   readonly place: Place;
   /** Plain data. When it changes, the folder is made again. */
