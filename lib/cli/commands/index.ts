@@ -16,6 +16,7 @@ export const COMMANDS: Readonly<Record<string, CommandEntry>> = {
   },
   graph: { summary: "Print the dependency graph.", load: () => import("./graph.js") },
   why: { summary: "Show the shortest chain by which one block waits for another.", load: () => import("./why.js") },
+  convert: { summary: "Make a project from existing Terraform.", load: () => import("./convert.js") },
   plan: { summary: "Synthesize, then show what the engine would change.", load: () => import("./deploy.js") },
   apply: { summary: "Synthesize, then apply stack by stack.", load: () => import("./deploy.js") },
   destroy: { summary: "Synthesize, then destroy stacks in reverse order.", load: () => import("./deploy.js") },

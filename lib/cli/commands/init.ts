@@ -90,7 +90,7 @@ function isInstalled(name: string, root: string): boolean {
   return folders.some((folder) => statOf(join(folder, name)));
 }
 
-function shellWord(path: string): string {
+export function shellWord(path: string): string {
   const word = path.startsWith("-") ? `./${path}` : path;
   return /^[\w./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
 }

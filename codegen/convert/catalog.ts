@@ -1,0 +1,97 @@
+import { basename } from "node:path";
+import { isLocalSource } from "../../lib/hcl/index.js";
+import type { ModuleCall, Resource } from "../../lib/model/blocks.js";
+import type { Module } from "../../lib/model/module.js";
+import { BUILTIN_PROVIDER_SOURCE, normalizeProviderSource, type ResourceMode } from "../../lib/model/schema.js";
+import { MODE_NAMESPACES, pascalCase } from "../providers/names.js";
+import { type StoredProvider, storedProviders } from "../providers/stored-schemas.js";
+import { GENERATED_FOLDER } from "../stamp.js";
+import { camelCase, claimFileName, Names } from "./code/names.js";
+import { ownModules, providerNameOf, providerSource, type Requirements, requirementKey } from "./requirements.js";
+
+/** Where a name comes from: a file by its path from the project's root, without the extension. */
+export interface Origin {
+  readonly file: string;
+  /** The name under which that file exports it; `*` for the whole file. */
+  readonly exported: string;
+}
+
+export interface ProviderEntry {
+  /** Its key in synth.json, and so its local name in the output. */
+  readonly name: string;
+  readonly namespace: string;
+  readonly stored: StoredProvider | undefined;
+  readonly classes: Partial<Record<ResourceMode, ReadonlyMap<string, string>>>;
+}
+
+export interface OwnModuleEntry {
+  readonly name: string;
+  readonly className: string;
+  readonly file: string;
+}
+
+const BUILTIN_CLASSES: ReadonlyMap<string, string> = new Map([
+  ["managed terraform_data", "TerraformData"],
+  ["data terraform_remote_state", "RemoteState"],
+]);
+
+/** The names that all files of the project share: those of providers' bindings and of modules' classes. */
+export class Catalog {
+  readonly names = new Names();
+  readonly origins = new Map<string, Origin>();
+  readonly ownModules = new Map<Module, OwnModuleEntry>();
+  readonly #providers = new Map<string, ProviderEntry>();
+  readonly #remoteClasses = new Map<string, string>();
+
+  /** `project` is a folder for which `synth get` has run with these requirements. */
+  constructor(root: Module, { providers, modules }: Requirements, project: string) {
+    const findStored = storedProviders(project);
+    for (const [name, written] of Object.entries(providers)) {
+      const source = normalizeProviderSource(written.source);
+      const namespace = this.names.claim(camelCase(name), camelCase(name, "provider"));
+      this.origins.set(namespace, { file: `${GENERATED_FOLDER}/${name}/index`, exported: "*" });
+      this.#providers.set(source, { name, namespace, stored: findStored(source), classes: {} });
+    }
+    for (const [name, requirement] of Object.entries(modules)) {
+      const className = this.#claimClass(name, `${GENERATED_FOLDER}/modules/${name}/index`, pascalCase(name));
+      this.#remoteClasses.set(requirementKey(requirement), className);
+    }
+    const fileNames = new Set<string>();
+    for (const { source, module, name: callName } of ownModules(root).flatMap(({ calls }) => calls)) {
+      if (!module || !isLocalSource(source) || this.ownModules.has(module)) continue;
+      // CDKTF copies a module to a folder that is named after its hash.
+      const folder = basename(module.directory);
+      const name = claimFileName(/^[\dA-F]{32}$/.test(folder) ? callName : folder, fileNames);
+      const file = `modules/${name}`;
+      this.ownModules.set(module, { name, file, className: this.#claimClass(name, file) });
+    }
+  }
+
+  /** Absent for the built-in provider. */
+  provider(module: Module, localName: string): ProviderEntry | undefined {
+    return this.#providers.get(providerSource(module, localName));
+  }
+
+  /** Absent if the provider has no such type. */
+  resourceClass(module: Module, resource: Resource): string | undefined {
+    const { mode, type } = resource;
+    const source = providerSource(module, providerNameOf(resource));
+    if (source === BUILTIN_PROVIDER_SOURCE) return BUILTIN_CLASSES.get(`${mode} ${type}`);
+    const provider = this.#providers.get(source);
+    if (!provider?.stored) return undefined;
+    provider.classes[mode] ??= provider.stored.classNames(mode);
+    const name = provider.classes[mode].get(type);
+    return name && [provider.namespace, MODE_NAMESPACES[mode], name].filter(Boolean).join(".");
+  }
+
+  moduleClass(call: ModuleCall): string {
+    const own = call.module && this.ownModules.get(call.module);
+    return own?.className ?? (this.#remoteClasses.get(requirementKey(call)) as string);
+  }
+
+  #claimClass(name: string, file: string, exported?: string): string {
+    const className = this.names.claim(pascalCase(name), `${pascalCase(name)}Module`);
+    this.origins.set(className, { file, exported: exported ?? className });
+    return className;
+  }
+}

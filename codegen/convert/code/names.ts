@@ -1,0 +1,65 @@
+import { pascalCase } from "../../providers/names.js";
+
+// biome-ignore format: a table
+export const LIBRARY_VALUES: readonly string[] = [
+  "App", "Check", "Import", "Local", "Moved", "Output", "RemoteState", "Removed", "Stack", "TerraformData", "Variable",
+  "asset", "at", "bind", "cast", "cond", "defineModule", "fn", "forList", "forMap", "forward", "hcl", "moduleOutput",
+  "op", "path", "splat", "spread", "t", "templateFile", "terraform", "tpl",
+];
+
+export const LIBRARY_TYPES: readonly string[] = ["Input", "SetOf"];
+
+// biome-ignore format: a table
+const RESERVED: ReadonlySet<string> = new Set([
+  ...LIBRARY_VALUES, ...LIBRARY_TYPES,
+  "app", "each", "index", "inputs", "providers", "scope", "self", "stack",
+  "Object", "Promise", "Record", "exports", "globalThis", "module", "require",
+  "arguments", "async", "await", "break", "case", "catch", "class", "const", "continue", "debugger", "default", "delete",
+  "do", "else", "enum", "eval", "export", "extends", "false", "finally", "for", "function", "if", "implements",
+  "import", "in", "instanceof", "interface", "let", "new", "null", "package", "private", "protected", "public",
+  "return", "static", "super", "switch", "this", "throw", "true", "try", "typeof", "undefined", "var", "void",
+  "while", "with", "yield",
+]);
+
+/** The names of one JavaScript scope, none of which hides a name around it. */
+export class Names {
+  readonly #taken = new Set<string>();
+  readonly #lastSuffix = new Map<string, number>();
+
+  constructor(private readonly outer?: Names) {}
+
+  /** The first of `wishes` that is free, or else the last with a number after it. */
+  claim(...wishes: readonly string[]): string {
+    let name = wishes.find((wish) => this.#isFree(wish));
+    const stem = wishes.at(-1)?.replace(/^(?![a-z])/i, "_") ?? "_";
+    for (let suffix = (this.#lastSuffix.get(stem) ?? 1) + 1; name === undefined; suffix++) {
+      if (this.#isFree(stem + suffix)) name = stem + suffix;
+      this.#lastSuffix.set(stem, suffix);
+    }
+    this.#taken.add(name);
+    return name;
+  }
+
+  #isFree(name: string): boolean {
+    return /^[a-z_]/i.test(name) && !RESERVED.has(name) && !this.#has(name);
+  }
+
+  #has(name: string): boolean {
+    return this.#taken.has(name) || (this.outer !== undefined && this.outer.#has(name));
+  }
+}
+
+export function camelCase(...words: readonly string[]): string {
+  const ascii = words.join("_").normalize("NFD").replace(/\p{M}/gu, "");
+  const lowered = ascii.replace(/(?<![a-z])[A-Z\d]+(?![a-zA-Z])/g, (capitals) => capitals.toLowerCase());
+  return pascalCase(lowered).replace(/^./, (first) => first.toLowerCase());
+}
+
+/** A name for a file or folder that `taken` lacks, even where case is ignored. It is added to `taken`. */
+export function claimFileName(wish: string, taken: Set<string>): string {
+  const stem = wish.replace(/[^\w-]+/g, "-").replace(/^(?![a-z_])/i, "_");
+  let name = stem;
+  for (let suffix = 2; taken.has(name.toLowerCase()); suffix++) name = `${stem}-${suffix}`;
+  taken.add(name.toLowerCase());
+  return name;
+}

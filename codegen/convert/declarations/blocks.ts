@@ -1,0 +1,59 @@
+import type { Check, ModuleCall, Resource } from "../../../lib/model/blocks.js";
+import { resourceAddress } from "../../../lib/model/names.js";
+import { namesIn } from "../../../lib/model/resolve.js";
+import { ANY } from "../../../lib/model/type.js";
+import { Names } from "../code/names.js";
+import { arrowCode, commentCode, type Item, objectCode, quoted } from "../code/text.js";
+import { withStatePathRebased } from "../files/state.js";
+import { providerNameOf } from "../requirements.js";
+import type { Site } from "../site.js";
+import { argumentMember, bodyCode } from "./body.js";
+import { addressesMember, conditionsCode, lifecycleMembers, provisionerMembers } from "./options.js";
+import { providerMember, providersMember } from "./providers.js";
+import { constructCode } from "./repetition.js";
+
+export function resourceCode(resource: Resource, site: Site): string {
+  const { context, module } = site;
+  const className = context.catalog.resourceClass(module, resource);
+  if (className === undefined) {
+    const what = `${resourceAddress(resource)}, whose type the provider ${providerNameOf(resource)} does not have,`;
+    const help = "correct the type, or set the provider's version in required_providers to one that has it";
+    context.findings.refuse(what, resource.location, help);
+  }
+  const body = withStatePathRebased(resource, context.root.directory, context.project.stack);
+  return constructCode(className ?? "undefined", resource.name, resource, site, {
+    args: (inner) => bodyCode(body, resource.schema, inner),
+    options: (inner) => [
+      ...providerMember(resource.provider, inner),
+      ...addressesMember("dependsOn", resource.dependsOn, inner),
+      ...lifecycleMembers(resource, inner),
+      ...provisionerMembers(resource, inner, (resource.count ?? resource.forEach) ? undefined : resource),
+    ],
+  });
+}
+
+export function moduleCallCode(call: ModuleCall, site: Site): string {
+  return constructCode(site.context.catalog.moduleClass(call), call.name, call, site, {
+    args: (inner) => objectCode(inputMembers(call, inner), 2),
+    options: (inner) => [...providersMember(call, inner), ...addressesMember("dependsOn", call.dependsOn, inner)],
+  });
+}
+
+function inputMembers({ module, arguments: given }: ModuleCall, site: Site): Item[] {
+  return given.map((argument) => {
+    const variable = module && namesIn(module).variables.get(argument.name);
+    const want = variable && { type: variable.type ?? ANY, nullable: variable.default !== undefined };
+    return argumentMember(argument, site, want);
+  });
+}
+
+export function checkCode(check: Check, site: Site): string {
+  const start = `new Check(${site.scope}, ${quoted(check.name)}`;
+  const source = site.module.resources.find((resource) => resource.check === check.name);
+  if (!source) return `${start}, ${arrowCode("", conditionsCode(check.assertions, site))})`;
+  const names = new Names(site.names);
+  const inner = { ...site, names, scope: names.claim("check", "checkScope") };
+  const name = site.constants.nameOf(source);
+  const declaration = `${commentCode(source.comments)}${name ? `const ${name} = ` : ""}${resourceCode(source, inner)};`;
+  return `${start}, (${inner.scope}) => {\n${declaration}\nreturn ${conditionsCode(check.assertions, inner)};\n})`;
+}

@@ -1,0 +1,104 @@
+import type { Argument, Body, DynamicBlock, NestedBlock, Written } from "../../../lib/model/blocks.js";
+import { call, type Expression, numberLiteral } from "../../../lib/model/expression.js";
+import type { AttributeSchema, BlockSchema, NestedBlockSchema } from "../../../lib/model/schema.js";
+import { STRING } from "../../../lib/model/type.js";
+import { Names } from "../code/names.js";
+import { parametersCode } from "../code/parameters.js";
+import { arrayCode, arrowCode, commentCode, type Item, member, objectCode } from "../code/text.js";
+import { code, type Site, valueCode, type Want, withBinding } from "../site.js";
+import { collectionCode, loopParameter } from "../values/loops.js";
+import { withOptionalAttributes } from "../values/types.js";
+
+export function inSourceOrder<T extends Written>(items: readonly T[]): T[] {
+  return items.toSorted(
+    ({ location: a }, { location: b }) =>
+      Number(a.file > b.file) - Number(a.file < b.file) || a.line - b.line || a.column - b.column,
+  );
+}
+
+export function argumentMember(argument: Argument, site: Site, want: Want | undefined): Item {
+  return member(argument.name, valueCode(argument, site, want), argument.comments);
+}
+
+/** The object literal of a body. All the blocks of one name make one member, where the first of them stood. */
+export function bodyCode(body: Body, schema: BlockSchema | undefined, site: Site, constant = false): string {
+  const members = inSourceOrder<Argument | NestedBlock>([...body.arguments, ...body.blocks]).flatMap((item) => {
+    if (!("kind" in item)) return argumentMember(item, site, wantOf(schema?.attributes.get(item.name), constant));
+    const blocks = body.blocks.filter(({ name }) => name === item.name);
+    return blocks[0] === item ? blocksMember(item.name, blocks, schema, site, constant) : [];
+  });
+  return objectCode(members, 2);
+}
+
+function wantOf(attribute: AttributeSchema | undefined, constant: boolean): Want | undefined {
+  if (!attribute) return undefined;
+  const type = attribute.nested ? attribute.type : withOptionalAttributes(attribute.type);
+  return { type, nullable: !attribute.required, constant };
+}
+
+function blocksMember(
+  name: string,
+  blocks: readonly NestedBlock[],
+  outer: BlockSchema | undefined,
+  site: Site,
+  constant: boolean,
+): Item {
+  const asBlock = outer?.blocks.get(name);
+  const { nesting, maxItems, block: schema } = asBlock ?? blockSchemaOf(outer?.attributes.get(name));
+  const [first] = blocks;
+  if (first?.kind === "static" && blocks.length === 1 && (maxItems === 1 || ["single", "group"].includes(nesting))) {
+    return member(name, bodyCode(first.body, schema, site, constant), first.comments);
+  }
+  const runs: (Item[] | string)[] = [];
+  for (const block of blocks) {
+    if (block.kind === "dynamic") {
+      const comments = block === first ? "" : commentCode(block.comments);
+      runs.push(`${comments && `\n${comments}`}${dynamicCode(block, nesting === "map", schema, site)}`);
+      continue;
+    }
+    const body = bodyCode(block.body, schema, site, constant);
+    const comments = block === first ? undefined : block.comments;
+    const item = nesting === "map" ? member(block.labels[0] ?? "", body, comments) : { code: body, comments };
+    const run = runs.at(-1);
+    if (Array.isArray(run)) run.push(item);
+    else runs.push([item]);
+  }
+  const codes = runs.map((run) => (typeof run === "string" ? run : (nesting === "map" ? objectCode : arrayCode)(run)));
+  const all = codes.length > 1 ? `fn.${nesting === "map" ? "merge" : "concat"}(${codes.join(", ")})` : codes.join("");
+  return member(name, asBlock ? all : nullIfNone(all, blocks, site), first?.comments);
+}
+
+/** Some providers let an attribute that holds a list of objects be written as blocks. */
+function blockSchemaOf(attribute: AttributeSchema | undefined): NestedBlockSchema {
+  const element = attribute && "element" in attribute.type ? attribute.type.element : undefined;
+  const members = element?.kind === "object" ? [...element.attributes] : [];
+  const attributes = new Map(members.map(([name, { type }]) => [name, { type, optional: true }]));
+  return { nesting: "list", block: { attributes, blocks: new Map() } };
+}
+
+/** Without any block such an attribute is unset, and so left alone, while an empty list would remove all it holds. */
+function nullIfNone(list: string, blocks: readonly NestedBlock[], site: Site): string {
+  const lengths = blocks.flatMap((block) => (block.kind === "dynamic" ? call("length", block.forEach.value) : []));
+  if (lengths.length < blocks.length) return list;
+  const total = lengths.reduce<Expression>(
+    (left, right) => (left === right ? left : { kind: "binary", operator: "+", left, right }),
+    lengths[0] as Expression,
+  );
+  return `cond(${code({ kind: "binary", operator: ">", left: total, right: numberLiteral(0) }, site)}, ${list}, null)`;
+}
+
+function dynamicCode(block: DynamicBlock, isLabelled: boolean, schema: BlockSchema, site: Site): string {
+  site.context.findings.expressions++;
+  const collection = collectionCode(block.forEach.value, { ...site, location: block.forEach.location });
+  const names = new Names(site.names);
+  const value = loopParameter(names, block.iterator);
+  const key = loopParameter(names, block.iterator, "key");
+  const iterator = new Map(Object.entries({ key, value }));
+  const inner = withBinding({ ...site, names, types: site.types.inDynamicBlock(block) }, block.iterator, iterator);
+  const body = bodyCode(block.body, schema, inner);
+  const [label] = block.labels;
+  const item = isLabelled && label ? `[${code(label, inner, { type: STRING })}, ${body}]` : body;
+  const comments = commentCode(block.forEach.comments);
+  const head = `${isLabelled ? "forMap" : "forList"}(${comments && `\n${comments}`}${collection}`;
+  return `${head}, ${arrowCode(parametersCode(value, key), item)})`;
+}

@@ -1,0 +1,62 @@
+import type { ModuleCall, ProviderConfig, ProviderReference } from "../../../lib/model/blocks.js";
+import type { Place } from "../../../lib/model/location.js";
+import type { Module } from "../../../lib/model/module.js";
+import { PROVIDER_CLASS } from "../../providers/names.js";
+import { use } from "../code/parameters.js";
+import { type Item, member, objectCode, plainMembers, propertyRead } from "../code/text.js";
+import { COSTS } from "../layout/constants.js";
+import type { Alias } from "../provider-wiring.js";
+import type { Context, Site } from "../site.js";
+import { bodyCode } from "./body.js";
+import { constructCode } from "./repetition.js";
+
+export function providerClass(context: Context, module: Module, name: string): string {
+  return `${context.catalog.provider(module, name)?.namespace}.${PROVIDER_CLASS}`;
+}
+
+export function providerConfigCode(config: ProviderConfig, site: Site): string {
+  const { name, alias, body, schema } = config;
+  return constructCode(providerClass(site.context, site.module, name), alias ?? name, config, site, {
+    args: (inner) => bodyCode(body, schema, inner),
+    options: () => plainMembers({ alias }),
+  });
+}
+
+/** The key of an alias in a module's `providers`. It names the provider too, where another has the same alias. */
+export function aliasKey(context: Context, module: Module, { name, alias }: Alias, all: readonly Alias[]): string {
+  const isShared = all.some((other) => other.alias === alias && other.name !== name);
+  return isShared ? `${context.catalog.provider(module, name)?.name ?? name}.${alias}` : alias;
+}
+
+/** The `provider` option. A default configuration needs none. */
+export function providerMember(reference: ProviderReference | undefined, site: Site): Item[] {
+  if (reference?.alias === undefined) return [];
+  const found = site.context.wiring.find(site.module, reference);
+  return [member("provider", configurationCode(found, site, reference.location))];
+}
+
+export function providersMember(call: ModuleCall, site: Site): Item[] {
+  const { context } = site;
+  const callee = call.module ?? site.module;
+  const passed = context.wiring.passedBy(call);
+  const aliases = passed.flatMap(({ inner: { name, alias } }) => (alias === undefined ? [] : { name, alias }));
+  const members = passed.map(({ inner: { name, alias, location }, outer }) => {
+    const key =
+      alias === undefined
+        ? (context.catalog.provider(callee, name)?.name ?? name)
+        : aliasKey(context, callee, { name, alias }, aliases);
+    return member(key, configurationCode(outer, site, location));
+  });
+  return members.length > 0 ? [member("providers", objectCode(members))] : [];
+}
+
+function configurationCode(found: ProviderConfig | Alias | undefined, site: Site, location: Place): string {
+  const { context, module, constants } = site;
+  if (!found) {
+    const help = "add a provider block with that alias, or list it in the module's configuration_aliases";
+    context.findings.refuse("a provider configuration that this module does not declare", location, help);
+    return "undefined";
+  }
+  if ("body" in found) return constants.read(found, site.owner, COSTS.construct);
+  return propertyRead(use(constants.providers), aliasKey(context, module, found, context.wiring.of(module).aliases));
+}

@@ -1,0 +1,66 @@
+import type { Declaration, Repeatable, Value } from "../../../lib/model/blocks.js";
+import { type Expression, withoutParentheses } from "../../../lib/model/expression.js";
+import { ANY, BOOL, NUMBER } from "../../../lib/model/type.js";
+import { type Parameter, parametersCode } from "../code/parameters.js";
+import { arrowCode, type Item, objectCode, quoted } from "../code/text.js";
+import { type Site, valueCode, withBinding } from "../site.js";
+import { shortType } from "../values/types.js";
+
+/** The parts of a block that may read its instance's key. */
+export interface Instance {
+  args(site: Site): string;
+  options(site: Site): readonly Item[];
+}
+
+/** `new X(...)`, or the static form that repeats it. */
+export function constructCode(
+  className: string,
+  id: string,
+  block: Declaration & Repeatable,
+  outer: Site,
+  instance: Instance,
+): string {
+  const { count, forEach } = block;
+  const site = { ...outer, types: outer.types.inDeclaration(block) };
+  const bind = (parameter: Parameter): Site => {
+    if (forEach) return withBinding(site, "each", parameter);
+    return count ? withBinding(site, "count", new Map([["index", parameter]])) : site;
+  };
+  const inArgs: Parameter = { name: forEach ? "each" : "index" };
+  const inOptions: Parameter = { name: inArgs.name };
+  const args = instance.args(bind(inArgs));
+  const members = instance.options(bind(inOptions));
+  const object = objectCode(members, 2);
+  const options = members.length === 0 ? "" : `, ${inOptions.used ? arrowCode(inOptions.name, object) : object}`;
+  const start = `${outer.scope}, ${quoted(id)}`;
+  const once = args === "{}" && options === "" ? "" : `, ${args}${options}`;
+  const repeated = `${arrowCode(parametersCode(inArgs), args)}${options}`;
+
+  if (forEach) return `${className}.forEach(${start}, ${forEachCode(forEach, outer)}, ${repeated})`;
+  if (!count) return `new ${className}(${start}${once})`;
+  const condition = inArgs.used || inOptions.used || site.constants.isReadAsList(block) ? undefined : switchOf(count);
+  if (condition) return `${className}.when(${start}, ${valueCode(condition, outer, { type: BOOL })}${once})`;
+  return `${className}.count(${start}, ${valueCode(count, outer, { type: NUMBER })}, ${repeated})`;
+}
+
+/** The condition of `condition ? 1 : 0`. */
+function switchOf(count: Value): Value | undefined {
+  const node = withoutParentheses(count.value);
+  const is = (branch: Expression, text: string): boolean => branch.kind === "number" && branch.text === text;
+  if (node.kind !== "conditional" || !is(node.whenTrue, "1") || !is(node.whenFalse, "0")) return undefined;
+  return { value: node.condition, location: count.location };
+}
+
+function forEachCode({ value, location }: Value, site: Site): string {
+  const node = withoutParentheses(value);
+  const [list] = node.kind === "call" && node.name === "toset" && !node.expandFinal ? node.args : [];
+  const keys: (string | false)[] =
+    list?.kind === "tuple" ? list.items.map((item) => item.kind === "string" && item.value) : [false];
+  const isLiteralSet = list && !keys.includes(false) && new Set(keys).size === keys.length;
+  const collection = valueCode({ value: isLiteralSet ? list : node, location }, site);
+  const { type } = site.types.infer(node);
+  const element = "element" in type ? type.element : ANY;
+  const asserted =
+    type.kind === "set" ? "SetOf<string>" : shortType({ type: { kind: "map", element }, nullable: false });
+  return site.context.slots.choose("step", [collection, `cast<${asserted}>(${collection})`]);
+}

@@ -1,0 +1,21 @@
+import type { BlockSchema } from "../../../lib/model/schema.js";
+import { commentCode, member, objectCode, plainMembers, quoted } from "../code/text.js";
+import { backendOf } from "../files/state.js";
+import type { Site } from "../site.js";
+import { bodyCode } from "./body.js";
+
+/** The statements that make `app` and `stack`. `schema` is that of the backend or `cloud` block. */
+export function stackCode(name: string, schema: BlockSchema | undefined, exported: boolean, site: Site): string {
+  const { root, project } = site.context;
+  const { requiredVersion, cloud, comments } = root.settings;
+  const backend = backendOf(root, project.root);
+  const members = plainMembers({ requiredVersion });
+  if (backend) {
+    const settings = member(backend.type, bodyCode(backend.body, schema, site, true));
+    members.push(member("backend", objectCode([settings]), backend.comments));
+  }
+  if (cloud) members.push(member("cloud", bodyCode(cloud.body, schema, site, true), cloud.comments));
+  const declare = exported ? "export const" : "const";
+  const args = members.length > 0 ? `, ${objectCode(members, 1)}` : "";
+  return `${declare} app = new App();\n${commentCode(comments)}${declare} stack = new Stack(app, ${quoted(name)}${args});`;
+}

@@ -1,0 +1,83 @@
+import type { Local, Output, Variable } from "../../../lib/model/blocks.js";
+import { ANY, type Type } from "../../../lib/model/type.js";
+import { typeScriptType } from "../../typescript-type.js";
+import { type Parameter, parametersCode } from "../code/parameters.js";
+import { arrowCode, type Item, listCode, member, objectCode, plainMembers, quoted } from "../code/text.js";
+import { code, type Site, valueCode } from "../site.js";
+import { addressesMember, conditionsCode, preconditionsMember } from "./options.js";
+
+export function localCode(local: Local, site: Site): string {
+  return `new Local(${site.scope}, ${quoted(local.name)}, ${valueCode(local, site)})`;
+}
+
+export function variableCode(variable: Variable, site: Site): string {
+  const declaration = `new Variable(${site.scope}, ${quoted(variable.name)}, ${objectCode(settingsOf(variable, site), 2)})`;
+  // Without a type it takes anything. Its default says what its readers expect.
+  const kind = variable.type || !site.constants.nameOf(variable) ? undefined : variable.default?.value.kind;
+  const isPlain = kind === "string" || kind === "number" || kind === "bool";
+  return isPlain ? `cast<${typeScriptType({ kind })}>(${declaration})` : declaration;
+}
+
+/** A member of a module's `inputs`. */
+export function inputMember(variable: Variable, site: Site): Item {
+  const settings = settingsOf(variable, { ...site, outsideBuild: { name: "inputs" } });
+  const input = settings.length === 1 && variable.type ? constraintCode(variable.type, site) : objectCode(settings, 2);
+  return member(variable.name, input, variable.comments);
+}
+
+function settingsOf(variable: Variable, site: Site): Item[] {
+  const { type, default: fallback, description, sensitive, ephemeral, nullable, validations } = variable;
+  const members = [...plainMembers({ description }), ...(type ? [member("type", constraintCode(type, site))] : [])];
+  if (fallback) {
+    const value = valueCode(fallback, site, { type: type ?? ANY, nullable: true, constant: true });
+    members.push(
+      member("default", site.context.slots.choose("value", [value, `${value} as never`]), fallback.comments),
+    );
+  }
+  members.push(...plainMembers({ sensitive, ephemeral, nullable }));
+  if (validations.length === 0) return members;
+  const self: Parameter = { name: "self" };
+  const rules = conditionsCode(validations, { ...site, standIns: new Map([[variable, self]]) });
+  const parameters = parametersCode(self, ...(site.outsideBuild ? [site.outsideBuild] : []));
+  return [...members, member("validations", arrowCode(parameters, rules))];
+}
+
+function constraintCode(type: Type, site: Site): string {
+  if ("element" in type) return `t.${type.kind}(${constraintCode(type.element, site)})`;
+  if (type.kind === "tuple") return `t.tuple(${listCode(type.elements.map((each) => constraintCode(each, site)))})`;
+  if (type.kind !== "object") return `t.${type.kind}`;
+  const members = Array.from(type.attributes, ([name, { type: inner, optional, default: fallback }]) => {
+    const constraint = constraintCode(inner, site);
+    const value = fallback ? `, ${code(fallback, site, { type: inner, nullable: true, constant: true })}` : "";
+    return member(name, optional ? `t.optional(${constraint}${value})` : constraint);
+  });
+  return `t.object(${objectCode(members)})`;
+}
+
+export function outputCode(output: Output, site: Site): string {
+  const { description, sensitive } = output;
+  const members = [
+    ...plainMembers({ description }),
+    member("value", outputValue(output, site), output.value.comments),
+    ...plainMembers({ sensitive }),
+    ...gatesOf(output, site),
+  ];
+  return `new Output(${site.scope}, ${quoted(output.name)}, ${objectCode(members, 2)})`;
+}
+
+/** A member of what a module's `build` returns. */
+export function outputMember(output: Output, site: Site): Item {
+  const { description, sensitive, ephemeral } = output;
+  const value = outputValue(output, site);
+  const settings = [...plainMembers({ description, sensitive, ephemeral }), ...gatesOf(output, site)];
+  const comments = [...(output.comments ?? []), ...(output.value.comments ?? [])];
+  return member(output.name, settings.length > 0 ? `moduleOutput(${value}, ${objectCode(settings)})` : value, comments);
+}
+
+function outputValue({ value, type }: Output, site: Site): string {
+  return type ? `fn.convert(${valueCode(value, site)}, ${constraintCode(type, site)})` : valueCode(value, site);
+}
+
+function gatesOf({ dependsOn, preconditions }: Output, site: Site): Item[] {
+  return [...addressesMember("dependsOn", dependsOn, site), ...preconditionsMember(preconditions, site)];
+}

@@ -1,0 +1,139 @@
+import { statSync } from "node:fs";
+import { isAbsolute, relative, resolve, sep } from "node:path";
+import { type Expression, type TemplatePart, withoutParentheses } from "../../../lib/model/expression.js";
+import { printExpression } from "../../../lib/model/print.js";
+import { resolveReference } from "../../../lib/model/resolve.js";
+import { quoted } from "../code/text.js";
+import type { Site } from "../site.js";
+import { type Piece, templateCode } from "../values/templates.js";
+import type { PathUse } from "./path-uses.js";
+
+/** Where assets lie in a stack's folder. */
+const ASSETS = "assets/";
+/** In a command, these end a path. */
+const END_OF_WORD = /[\s"'`;|&<>()]/;
+
+/** A path as it starts: in `folder`, which `anchor` names unless the path is a relative one. */
+interface Start {
+  readonly folder: string;
+  readonly anchor?: string;
+  readonly text: string;
+  /** Something is interpolated directly after `text`. */
+  readonly goesOn: boolean;
+}
+
+/** The code of a string or template that names files beside the configuration, which the engine no longer runs beside. */
+export function pathCode(node: Expression, site: Site): string | undefined {
+  const { pathUses, root } = site.context;
+  pathUses.noteCall(node, site.module);
+  const use = pathUses.of(node);
+  const folderOf = (part: TemplatePart | undefined): string | undefined =>
+    part?.kind === "interpolation" && !site.bindings.has("path")
+      ? pathUses.folderOf(part.value, site.module)
+      : undefined;
+  const parts = partsOf(node);
+  if (node.kind === "reference" && folderOf(parts[0]) === undefined) return void noteDefault(node, use, site);
+
+  const pieces: Piece[] = [];
+  let changed = false;
+  for (let position = 0; position < parts.length; position++) {
+    const part = parts[position] as TemplatePart;
+    const folder = folderOf(part);
+    const next = parts[position + 1];
+    let start: Start | undefined;
+    if (folder !== undefined && part.kind === "interpolation") {
+      const text = next?.kind === "text" ? next.text : "";
+      const goesOn = parts.length > position + (text === "" ? 1 : 2);
+      start = { folder, anchor: printExpression(withoutParentheses(part.value)), text, goesOn };
+    } else if (position === 0 && part.kind === "text" && isRelative(part.text, use)) {
+      start = { folder: root.directory, text: part.text, goesOn: parts.length > 1 };
+    }
+    const found = start && assetPieces(start, position === 0 ? use : undefined, site);
+    if (found && start?.anchor && start.text !== "") position++;
+    const anchor = start?.anchor && ({ kind: "code", code: start.anchor } as const);
+    pieces.push(...(found ?? [anchor || part]));
+    changed ||= Boolean(found ?? anchor);
+  }
+  return changed ? templateCode(pieces, site) : undefined;
+}
+
+function partsOf(node: Expression): readonly TemplatePart[] {
+  if (node.kind === "template") return node.parts;
+  if (node.kind === "string") return [{ kind: "text", text: node.value }];
+  return node.kind === "reference" ? [{ kind: "interpolation", value: node }] : [];
+}
+
+/** Text counts as a path where it is used as one, or where it starts as those of CDKTF's assets do. */
+function isRelative(text: string, use: PathUse | undefined): boolean {
+  if (/^(\.\/)?assets\/[^/]+\/[\dA-F]{32}(\/|$)/.test(text)) return true;
+  return use !== undefined && text !== "" && !isAbsolute(text) && !/^~|^[a-z][a-z\d+.-]*:|\n/i.test(text);
+}
+
+/** The asset, and the text that follows it. Absent if the path stays as it is. */
+function assetPieces(start: Start, use: PathUse | undefined, site: Site): Piece[] | undefined {
+  const { folder, anchor, text, goesOn } = start;
+  const { assets, findings, pathUses, root } = site.context;
+  const end = use === undefined ? text.search(END_OF_WORD) : -1;
+  const word = end < 0 ? text : text.slice(0, end);
+  const fixed = (end < 0 && goesOn ? word.slice(0, word.lastIndexOf("/") + 1) : word).replace(/\/+$/, "");
+  const source = anchor ? resolve(folder + fixed) : resolve(folder, fixed);
+  const shown = `${anchor ? `\${${anchor}}` : ""}${word}${end < 0 && goesOn ? "..." : ""}`;
+
+  const isWritten = use === "written" || pathUses.isWritten(source);
+  const isWholeFolder = source === folder || fixed === "";
+  if (isWritten || !exists(source) || (isWholeFolder && use !== "read")) {
+    if (isWritten && use === "written") {
+      findings.note(
+        `${shown} is now written in the stack's folder; move the old file there, or it is made again`,
+        site.location,
+      );
+    } else if (!isWritten && (anchor || use === "read")) {
+      findings.note(
+        `${shown} now starts in the stack's folder, and no file was copied for it; if it names one, use asset`,
+        site.location,
+      );
+    }
+    return undefined;
+  }
+
+  // What lay in the root's assets folder can lie there again, so that the path that is stored stays the same.
+  const fromRoot = relative(root.directory, source).replaceAll(sep, "/");
+  const wish =
+    use !== "read" && site.module === root && fromRoot.startsWith(ASSETS) ? fromRoot.slice(ASSETS.length) : undefined;
+  const path = assets.add(source, wish);
+  let asset = `asset(${quoted(path)})`;
+  if (anchor === "path.cwd") asset = `fn.abspath(${asset})`;
+  else if (path === wish && !anchor && !text.startsWith("./")) asset = `fn.trimprefix(${asset}, "./")`;
+  if (use !== "read" && (path !== wish || anchor === "path.cwd")) {
+    findings.note(
+      `${shown} is now the asset ${path}; where its path is stored, the first plan shows the new one`,
+      site.location,
+    );
+  }
+  const rest = text.slice(fixed.length);
+  return [
+    { kind: "code", code: asset },
+    { kind: "text", text: fixed === "" && !anchor ? `/${rest}` : rest },
+  ];
+}
+
+/** A default cannot be an asset. */
+function noteDefault(node: Expression, use: PathUse | undefined, site: Site): void {
+  const target = node.kind === "reference" && use !== undefined ? resolveReference(site.module, node) : undefined;
+  const fallback = target?.kind === "variable" ? target.variable.default?.value : undefined;
+  const path = fallback?.kind === "string" && isRelative(fallback.value, use) ? fallback.value : undefined;
+  if (target?.kind !== "variable" || (use !== "read" && !(path && exists(resolve(site.context.root.directory, path)))))
+    return;
+  if (site.module !== site.context.root && path === undefined) return;
+  const message = `a relative path in var.${target.variable.name} now starts in the stack's folder; give it an absolute one`;
+  site.context.findings.note(message, site.location);
+}
+
+function exists(path: string): boolean {
+  try {
+    const stats = statSync(path);
+    return stats.isFile() || stats.isDirectory();
+  } catch {
+    return false;
+  }
+}

@@ -1,0 +1,113 @@
+import { basename } from "node:path";
+import type { Declaration } from "../../../lib/model/blocks.js";
+import type { TypeScope } from "../../../lib/model/inference/index.js";
+import type { Module } from "../../../lib/model/module.js";
+import { type Comments, commentCode } from "../code/text.js";
+import { inSourceOrder } from "../declarations/body.js";
+import { commentsOf, type Writer, wishesOf, writersOf } from "../declarations/statements.js";
+import { outputMember } from "../declarations/values.js";
+import type { Context, Site } from "../site.js";
+import { referenceCode } from "../values/references.js";
+import { shortType } from "../values/types.js";
+import { Constants, type Forward } from "./constants.js";
+import type { Homed } from "./files.js";
+import { dependencyOrder } from "./order.js";
+
+export interface Statement extends Homed {
+  /** The constant that it declares, if anything reads it. */
+  readonly name: string | undefined;
+  readonly expression: string;
+  readonly comments?: Comments;
+  readonly needs: readonly Statement[];
+}
+
+/** Writes the statements of one module, as often as it is asked to. */
+export class ModuleCode {
+  readonly constants: Constants;
+  readonly #writers: ReadonlyMap<Declaration, Writer>;
+  readonly #order: readonly Declaration[];
+
+  constructor(
+    readonly module: Module,
+    private readonly context: Context,
+    private readonly types: TypeScope,
+  ) {
+    this.constants = new Constants(context.catalog.names);
+    this.#writers = writersOf(module, context);
+    for (const [declaration, write] of this.#writers) write(this.siteOf(declaration));
+    if (module !== context.root) for (const output of module.outputs) outputMember(output, this.siteOf(output));
+    this.#order = dependencyOrder(inReadingOrder([...this.#writers.keys()]), (item) => this.constants.needsOf(item));
+    this.constants.settle(this.#order, wishesOf(module, context));
+  }
+
+  siteOf(owner: Declaration): Site {
+    const { context, module, constants, types } = this;
+    const scope = module === context.root ? "stack" : "scope";
+    const { names } = constants;
+    return { context, module, constants, owner, scope, names, types, bindings: new Map(), location: owner.location };
+  }
+
+  /** In dependency order. A `forward` stands just before its first reader, and its `bind` just after its target. */
+  statements(): Statement[] {
+    const statements = new Map<Declaration, Statement>();
+    const unbound = new Map<Declaration, Forward[]>();
+    const add = (declaration: Declaration, expression: string, needs: readonly Declaration[]): void => {
+      statements.set(declaration, {
+        name: this.constants.nameOf(declaration),
+        expression,
+        comments: commentsOf(declaration),
+        home: basename(declaration.location.file),
+        needs: needs.flatMap((need) => statements.get(need) ?? []),
+      });
+    };
+    for (const declaration of this.#order) {
+      const expression = (this.#writers.get(declaration) as Writer)(this.siteOf(declaration));
+      const needs = this.constants.needsOf(declaration).map(({ target }) => target);
+      for (const forward of needs.filter(isForward).filter((need) => !statements.has(need))) {
+        add(forward, `forward<${this.#typeOf(forward)}>()`, []);
+        unbound.set(forward.target, [...(unbound.get(forward.target) ?? []), forward]);
+      }
+      add(declaration, expression, needs);
+      for (const forward of unbound.get(declaration) ?? []) {
+        const binding = { location: declaration.location };
+        const value = referenceCode(forward.reference, this.siteOf(binding), true);
+        const typed = this.context.slots.choose("value", [value, `cast<${this.#typeOf(forward)}>(${value})`]);
+        add(binding, `bind(${forward.name}, ${typed})`, [forward, declaration]);
+      }
+    }
+    return [...statements.values()];
+  }
+
+  #typeOf({ reference }: Forward): string {
+    return shortType(this.types.infer(reference));
+  }
+}
+
+/** The order of the source, except in JSON, whose keys a tool has often sorted: that keeps the order that it is given. */
+function inReadingOrder(declarations: readonly Declaration[]): Declaration[] {
+  const isJson = ({ location }: Declaration): boolean => location.file.endsWith(".json");
+  return [...inSourceOrder(declarations.filter((each) => !isJson(each))), ...declarations.filter(isJson)];
+}
+
+function isForward(declaration: Declaration): declaration is Forward {
+  return "reference" in declaration;
+}
+
+/** Short statements stand together, and the others apart. */
+export function statementsCode(statements: readonly Statement[], exported?: ReadonlySet<Statement>): string {
+  let text = "";
+  let previous: { isShort: boolean; kind: string | undefined } | undefined;
+  for (const statement of statements) {
+    const { name, expression, comments } = statement;
+    const declare = name === undefined ? "" : `${exported?.has(statement) ? "export " : ""}const ${name} = `;
+    const line = `${commentCode(comments)}${declare}${expression};`;
+    const current = {
+      isShort: !line.includes("\n") && line.length < 115,
+      kind: /\w[\w.]*(?=\()/.exec(expression)?.[0],
+    };
+    const together = previous?.isShort && current.isShort && [previous.kind, "bind"].includes(current.kind);
+    text += `${previous === undefined ? "" : together ? "\n" : "\n\n"}${line}`;
+    previous = current;
+  }
+  return text;
+}

@@ -1,0 +1,99 @@
+import { isLocalSource } from "../../lib/hcl/index.js";
+import type { ModuleCall, Resource } from "../../lib/model/blocks.js";
+import type { Module } from "../../lib/model/module.js";
+import { impliedProviderName } from "../../lib/model/names.js";
+import { BUILTIN_PROVIDER_SOURCE, normalizeProviderSource } from "../../lib/model/schema.js";
+import { claimFileName } from "./code/names.js";
+
+export interface Requirement {
+  readonly source: string;
+  readonly version?: string;
+}
+
+/** The `providers` and `modules` of synth.json. */
+export interface Requirements {
+  readonly providers: Readonly<Record<string, Requirement>>;
+  readonly modules: Readonly<Record<string, Requirement>>;
+}
+
+/** `root` and the modules that it reaches through local sources, callers first. These become TypeScript. */
+export function ownModules(root: Module): Module[] {
+  const modules = new Set([root]);
+  for (const { calls } of modules) {
+    for (const { source, module } of calls) if (module && isLocalSource(source)) modules.add(module);
+  }
+  return [...modules];
+}
+
+/** The normalised source of the provider that `module` knows as `name`. */
+export function providerSource({ settings }: Module, name: string): string {
+  return normalizeProviderSource(settings.requiredProviders.find((entry) => entry.name === name)?.source ?? name);
+}
+
+export function providerNameOf({ provider, type }: Resource): string {
+  return provider?.name ?? impliedProviderName(type);
+}
+
+export function requirementsOf(root: Module): Requirements {
+  const modules = ownModules(root);
+  return { providers: providersOf(modules), modules: remoteModules(modules.flatMap(({ calls }) => calls)) };
+}
+
+/** The engine picks one version of a provider for all modules, so their constraints can stand together. */
+function providersOf(modules: readonly Module[]): Record<string, Requirement> {
+  const found = new Map<string, { name: string; source: string; constraints: Set<string> }>();
+  const names = new Set(["modules"]);
+  for (const module of modules) {
+    const mentions: { name: string; source?: string | undefined; version?: string | undefined }[] = [
+      ...module.settings.requiredProviders,
+      ...module.providers,
+      ...module.resources.map((resource) => ({ name: providerNameOf(resource) })),
+      ...module.calls.flatMap(({ providers }) => providers.map(({ outer }) => outer)),
+    ];
+    for (const { name, source: written, version } of mentions) {
+      const source = providerSource(module, name);
+      if (source === BUILTIN_PROVIDER_SOURCE) continue;
+      const entry = found.get(source) ?? {
+        name: claimFileName(name, names),
+        source: written?.includes("/") ? written : source,
+        constraints: new Set(),
+      };
+      found.set(source, entry);
+      for (const constraint of version?.split(",") ?? []) entry.constraints.add(constraint.trim());
+    }
+  }
+  return Object.fromEntries(
+    Array.from(found.values(), ({ name, source, constraints }) => [
+      name,
+      requirement(source, [...constraints].join(", ")),
+    ]),
+  );
+}
+
+function remoteModules(calls: readonly ModuleCall[]): Record<string, Requirement> {
+  const found = new Map<string, [string, Requirement]>();
+  const names = new Set<string>();
+  for (const call of calls) {
+    if (isLocalSource(call.source) || found.has(requirementKey(call))) continue;
+    const name = claimFileName(remoteName(call.source) ?? call.name, names);
+    found.set(requirementKey(call), [name, requirement(call.source, call.version)]);
+  }
+  return Object.fromEntries(found.values());
+}
+
+export function requirementKey({ source, version }: { source: string; version?: string | undefined }): string {
+  return `${source}\n${version ?? ""}`;
+}
+
+/** What a source calls the module: its subfolder, its name in a registry, or its repository. */
+function remoteName(source: string): string | undefined {
+  const address = source.replace(/\?.*/s, "");
+  const subfolder = /[^:/]\/\/(?:.*\/)?([a-z][\w-]*)\/?$/i.exec(address);
+  const registry = /^(?:[\w.-]+\/)?[\w-]+\/([a-z][\w-]*)\/[a-z\d]+$/i.exec(address);
+  const repository = /\/(?:terraform-[a-z\d]+-)?([a-z][\w-]*)(?:\.git)?\/?$/i.exec(address);
+  return (subfolder ?? registry ?? repository)?.[1]?.toLowerCase();
+}
+
+function requirement(source: string, version: string | undefined): Requirement {
+  return version ? { source, version } : { source };
+}

@@ -1,0 +1,50 @@
+import type { Body, Written } from "../../lib/model/blocks.js";
+import type { Module } from "../../lib/model/module.js";
+import { forEachBodyValue, forEachReference } from "../../lib/model/walk.js";
+import type { Findings } from "./findings.js";
+
+/** These change nothing in a plan. */
+const HARMLESS_SETTINGS = ["provider_meta", "experiments", "language"];
+
+/** Refuses what TypeScript has no way to say, and notes what is left out because no plan depends on it. */
+export function findUnsupported(module: Module, isRoot: boolean, findings: Findings): void {
+  const refuse = (what: string, { location }: Written, remedy = "take it out"): void => {
+    const orElse = isRoot ? "" : ", or keep this module in Terraform and list it in synth.json";
+    findings.refuse(`${what}, which tfsynth does not have,`, location, remedy + orElse);
+  };
+  const leaveOut = (what: string, { location }: Written): void => {
+    findings.note(`${what} is left out; it has no effect on a plan`, location);
+  };
+  const { backend, cloud, other } = module.settings;
+  for (const block of module.otherBlocks) refuse(`the ${block.name} block`, block);
+  for (const item of itemsOf(other)) (HARMLESS_SETTINGS.includes(item.name) ? leaveOut : refuse)(item.name, item);
+  for (const storage of [backend, cloud]) {
+    if (!storage) continue;
+    if (!isRoot) leaveOut("the backend of a module that is called", storage);
+    else {
+      forEachBodyValue(storage.body, (value, owner) =>
+        forEachReference(value, () => refuse("a reference in a backend", owner, "write its value out")),
+      );
+    }
+  }
+  for (const provider of module.providers) {
+    if (provider.forEach) refuse("for_each on a provider", provider.forEach, "write one provider block for each key");
+  }
+  for (const { lifecycle } of module.resources) {
+    for (const item of itemsOf(lifecycle?.other)) {
+      refuse(`lifecycle.${item.name}`, item, item.name === "enabled" ? "use count" : undefined);
+    }
+  }
+  for (const call of module.calls) {
+    if (call.enabled) refuse("lifecycle.enabled", call.enabled, "use count");
+    if (call.ignoreNestedDeprecations) leaveOut("ignore_nested_deprecations", call);
+    for (const computed of call.computed ?? []) refuse(`a computed ${computed.name}`, computed, "write its value out");
+  }
+  for (const each of [...module.variables, ...module.outputs]) {
+    if (each.deprecated !== undefined) leaveOut(`the deprecation of ${each.name}`, each);
+  }
+}
+
+function itemsOf(body: Body | undefined): (Written & { readonly name: string })[] {
+  return body ? [...body.arguments, ...body.blocks] : [];
+}

@@ -1,0 +1,82 @@
+import { type Call, type Expression, withoutParentheses } from "../../../lib/model/expression.js";
+import { FUNCTIONS, type FunctionSignature, findFunction } from "../../../lib/model/functions.js";
+import { partsOf } from "../../../lib/model/inference/index.js";
+import { printExpression } from "../../../lib/model/print.js";
+import { BUILTIN_PROVIDER_SOURCE } from "../../../lib/model/schema.js";
+import { NUMBER, STRING, type Type } from "../../../lib/model/type.js";
+import { typeScriptType } from "../../typescript-type.js";
+import { propertyRead } from "../code/text.js";
+import { pathCode } from "../files/paths.js";
+import { providerSource } from "../requirements.js";
+import { code, type Site, type Want } from "../site.js";
+import { rawCode } from "./raw.js";
+
+/** Where `fn` is more exact about a first parameter than the engines' metadata. */
+const FIRST_PARAMETERS: ReadonlyMap<string, Want> = new Map<string, Want>([
+  ["compact", { type: { kind: "list", element: STRING }, accepts: "(string | null)[]" }],
+  ["parseint", { type: STRING }],
+  ["sum", { type: { kind: "list", element: NUMBER }, asIs: true }],
+]);
+
+/** Their declarations count their optional arguments, so no `spread` fits. */
+const NO_SPREAD: ReadonlySet<string> = new Set(["bcrypt", "lookup", "range"]);
+
+export function callCode(node: Call, site: Site): string {
+  const [, provider, name = ""] = /^(?:provider::([^:]+)::|core::)?(.*)$/s.exec(node.name) ?? [];
+  const isBuiltin = provider === undefined || providerSource(site.module, provider) === BUILTIN_PROVIDER_SOURCE;
+  if (!isBuiltin) {
+    const bindings = site.context.catalog.provider(site.module, provider);
+    if (!bindings || name.includes("::")) return rawCall(node, site);
+    const args = node.args.map((argument, position) => {
+      const value = code(argument, site);
+      const plain = node.expandFinal && position === node.args.length - 1 ? `spread(${value})` : value;
+      return site.context.slots.choose("value", [plain, `cast<string>(${plain})`, `cast<never>(${plain})`]);
+    });
+    return `${propertyRead(`${bindings.namespace}.fn`, name)}(${args.join(", ")})`;
+  }
+  const signature = provider === undefined ? findFunction(name) : FUNCTIONS.get(name);
+  if (!signature || !fitsSignature(node, name, signature)) return rawCall(node, site);
+  if (name === "convert") return rawCall(node, site);
+  const [path, variables] = node.args;
+  if (name === "templatefile" && path && variables) {
+    const template = /^asset\(("[^"]*")\)$/.exec(pathCode(withoutParentheses(path), site) ?? "");
+    if (template) return `templateFile(${template[1]}, ${code(variables, site)})`;
+  }
+  const args = node.args.map((argument, position) => {
+    const { type } = signature.parameters[position] ?? (signature.variadic as { type: Type });
+    if (node.expandFinal && position === node.args.length - 1) return spreadCode(argument, type, site);
+    const want = (position === 0 && FIRST_PARAMETERS.get(name)) || (isOpen(type) ? undefined : { type });
+    if (want) return code(argument, site, want);
+    const value = code(argument, site);
+    return site.context.slots.choose("value", [value, `cast<unknown>(${value})`]);
+  });
+  return `fn.${name}(${args.join(", ")})`;
+}
+
+function fitsSignature(
+  { args, expandFinal }: Call,
+  name: string,
+  { parameters, variadic }: FunctionSignature,
+): boolean {
+  if (expandFinal) return variadic !== undefined && args.length > parameters.length && !NO_SPREAD.has(name);
+  return variadic ? args.length >= parameters.length : args.length === parameters.length;
+}
+
+function isOpen(type: Type): boolean {
+  return type.kind === "any" || partsOf(type).some(isOpen);
+}
+
+function spreadCode(list: Expression, element: Type, site: Site): string {
+  const value = code(list, site);
+  const type = isOpen(element) ? "unknown[]" : typeScriptType({ kind: "list", element });
+  return site.context.slots.choose("value", [`spread(${value})`, `spread(cast<${type}>(${value}))`]);
+}
+
+function rawCall({ name, args, expandFinal }: Call, site: Site): string {
+  // The second argument of `convert` is a type, whose words are no references.
+  const [values, constraint] = /^(core::)?convert$/.test(name) ? [args.slice(0, 1), args.slice(1)] : [args, []];
+  const end = `${constraint.map((type) => `, ${printExpression(type)}`).join("")}${expandFinal ? "..." : ""})`;
+  if (values.length === 0) return rawCode(site, "unknown", [`${name}(${end}`]);
+  const codes = values.map((value) => code(value, site));
+  return rawCode(site, "unknown", [`${name}(`, ...codes.slice(1).map(() => ", "), end], codes);
+}

@@ -1,0 +1,58 @@
+import type { Expression, ObjectEntry, ObjectExpression, Tuple } from "../../../lib/model/expression.js";
+import { withoutParentheses } from "../../../lib/model/expression.js";
+import { STRING } from "../../../lib/model/type.js";
+import { arrayCode, commentCode, type Item, member, objectCode } from "../code/text.js";
+import { code, type Site, type Want } from "../site.js";
+import { convertLiteral } from "./literals.js";
+
+/** What `want` asks of the part under `key`, which is absent where it is computed. */
+export function partWant(want: Want | undefined, key?: string | number): Want | undefined {
+  if (!want || want.accepts) return undefined;
+  const { type, asIs, constant } = want;
+  if ("element" in type) return { type: type.element, asIs, constant };
+  if (type.kind === "tuple") return { type: type.elements[Number(key)] ?? { kind: "any" }, asIs, constant };
+  const attribute = type.kind === "object" ? type.attributes.get(String(key)) : undefined;
+  return attribute && { type: attribute.type, nullable: attribute.optional, asIs, constant };
+}
+
+export function tupleCode({ items }: Tuple, site: Site, want?: Want): string {
+  return arrayCode(items.map((item, index) => ({ code: code(item, site, partWant(want, index)) })));
+}
+
+export function hasComputedKey({ entries }: ObjectExpression): boolean {
+  return entries.some(({ key }) => literalKeyOf(key) === undefined);
+}
+
+/** A computed key becomes `fn.zipmap`, which gives the same object. Under one key the last wins, as in `fn.merge`. */
+export function objectExpressionCode({ entries }: ObjectExpression, site: Site, want?: Want): string {
+  const runs: (string | Map<string, ObjectEntry>)[] = [];
+  for (const entry of entries) {
+    const key = literalKeyOf(entry.key);
+    const run = runs.at(-1);
+    if (key === undefined) {
+      const pair = `[${code(entry.key, site, { type: STRING })}], [${code(entry.value, site)}]`;
+      runs.push(`${entry.comments ? `\n${commentCode(entry.comments)}` : ""}fn.zipmap(${pair})`);
+    } else if (run instanceof Map) run.set(key, entry);
+    else runs.push(new Map([[key, entry]]));
+  }
+  const codes = runs.map((run) => (typeof run === "string" ? run : objectCode(membersOf(run, site, want))));
+  return codes.length > 1 ? `fn.merge(${codes.join(", ")})` : (codes[0] ?? "{}");
+}
+
+function membersOf(entries: ReadonlyMap<string, ObjectEntry>, site: Site, want: Want | undefined): Item[] {
+  return [...entries].flatMap(([key, { value, comments, location = site.location }]) => {
+    if (want?.type.kind !== "object" || want.type.attributes.has(key)) {
+      return member(key, code(value, { ...site, location }, partWant(want, key)), comments);
+    }
+    site.context.findings.note(
+      `${key} is left out: its type has no such attribute, so the engine ignored it`,
+      location,
+    );
+    return [];
+  });
+}
+
+function literalKeyOf(key: Expression): string | undefined {
+  const literal = convertLiteral(withoutParentheses(key), STRING);
+  return literal?.kind === "string" ? literal.value.normalize() : undefined;
+}

@@ -1,0 +1,114 @@
+import { type Binary, type Expression, withoutParentheses } from "../../../lib/model/expression.js";
+import { isMapping, isPrimitive, isSequence } from "../../../lib/model/inference/index.js";
+import { BOOL, NUMBER, type Type } from "../../../lib/model/type.js";
+import { typeScriptType } from "../../typescript-type.js";
+import { stringCode } from "../code/text.js";
+import { pathCode } from "../files/paths.js";
+import type { Site, Want } from "../site.js";
+import { callCode } from "./calls.js";
+import { hasComputedKey, objectExpressionCode, partWant, tupleCode } from "./collections.js";
+import { convertLiteral, numberCode } from "./literals.js";
+import { forCode } from "./loops.js";
+import { accessCode, referenceCode } from "./references.js";
+import { templateCode } from "./templates.js";
+
+const OPERATORS: Readonly<Record<Binary["operator"], { name: string; operands?: Type; chains?: true }>> = {
+  "||": { name: "or", operands: BOOL, chains: true },
+  "&&": { name: "and", operands: BOOL, chains: true },
+  "==": { name: "eq" },
+  "!=": { name: "ne" },
+  "<": { name: "lt", operands: NUMBER },
+  "<=": { name: "le", operands: NUMBER },
+  ">": { name: "gt", operands: NUMBER },
+  ">=": { name: "ge", operands: NUMBER },
+  "+": { name: "add", operands: NUMBER, chains: true },
+  "-": { name: "sub", operands: NUMBER },
+  "*": { name: "mul", operands: NUMBER, chains: true },
+  "/": { name: "div", operands: NUMBER },
+  "%": { name: "mod", operands: NUMBER },
+};
+
+/** The code of an expression. Where the engine would convert it to what the place wants, the code says so. */
+export function translate(written: Expression, site: Site, want?: Want): string {
+  const node = withoutParentheses(written);
+  if (!want || want.type.kind === "any") return plainCode(node, site);
+  const literal = want.asIs && node.kind !== want.type.kind ? undefined : convertLiteral(node, want.type);
+  if (literal) return plainCode(literal, site);
+  if (node.kind === "null" && want.nullable) return "null";
+  if (passesDown(node, want.type)) return plainCode(node, site, want);
+
+  let value = plainCode(node, site);
+  if (want.constant) return site.context.slots.choose("value", [value, `${value} as never`], wantedType(want));
+  if (isPrimitive(want.type) && !want.asIs) {
+    const { type } = site.types.infer(node);
+    if (isPrimitive(type) && type.kind !== want.type.kind) value = `fn.to${want.type.kind}(${value})`;
+  }
+  const spellings = [value, `cast<${typeScriptType(want.type)}>(${value})`, `cast<never>(${value})`];
+  return site.context.slots.choose("value", spellings, wantedType(want));
+}
+
+function wantedType({ type, nullable, accepts }: Want): string {
+  return `${accepts ?? typeScriptType(type)}${nullable ? " | null" : ""}`;
+}
+
+/** Whether `node` has the shape of `type` already, so that only its parts can be wrong. */
+function passesDown(node: Expression, type: Type): boolean {
+  if (node.kind === "tuple") return isSequence(type) || type.kind === "set";
+  if (node.kind === "object") return isMapping(type) && !hasComputedKey(node);
+  if (node.kind !== "for" || node.group) return false;
+  return node.key ? type.kind === "map" : type.kind === "list" || type.kind === "set";
+}
+
+function plainCode(node: Expression, site: Site, want?: Want): string {
+  const path = pathCode(node, site);
+  if (path !== undefined) return path;
+  switch (node.kind) {
+    case "string":
+      return stringCode(node.value);
+    case "number":
+      return numberCode(node.text, site);
+    case "bool":
+      return String(node.value);
+    case "null":
+    case "invalid":
+      return "null";
+    case "template":
+      return templateCode(node.parts, site);
+    case "tuple":
+      return tupleCode(node, site, want);
+    case "object":
+      return objectExpressionCode(node, site, want);
+    case "reference":
+      return referenceCode(node, site);
+    case "access":
+      return accessCode(node, site);
+    case "call":
+      return callCode(node, site);
+    case "unary":
+      return node.operator === "!"
+        ? `op.not(${translate(node.operand, site, { type: BOOL })})`
+        : `op.neg(${translate(node.operand, site, { type: NUMBER })})`;
+    case "binary":
+      return binaryCode(node, site);
+    case "conditional": {
+      const condition = translate(node.condition, site, { type: BOOL });
+      return `cond(${condition}, ${translate(node.whenTrue, site)}, ${translate(node.whenFalse, site)})`;
+    }
+    case "for":
+      return forCode(node, site, partWant(want));
+    case "parentheses":
+      return plainCode(node.inner, site, want);
+  }
+}
+
+function binaryCode(node: Binary, site: Site): string {
+  const { name, operands: type, chains } = OPERATORS[node.operator];
+  const later = [node.right];
+  let first = withoutParentheses(node.left);
+  while (chains && first.kind === "binary" && first.operator === node.operator) {
+    later.push(first.right);
+    first = withoutParentheses(first.left);
+  }
+  const operands = [first, ...later.reverse()].map((operand) => translate(operand, site, type && { type }));
+  return `op.${name}(${operands.join(", ")})`;
+}

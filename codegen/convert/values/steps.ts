@@ -1,0 +1,60 @@
+import { type Expression, type Step, withoutParentheses } from "../../../lib/model/expression.js";
+import { followSteps, type Inferred, isFault, isMapping, isSequence } from "../../../lib/model/inference/index.js";
+import { ANY, NUMBER, STRING } from "../../../lib/model/type.js";
+import { Names } from "../code/names.js";
+import { arrowCode, propertyRead, quoted } from "../code/text.js";
+import { code, type Site, type Want } from "../site.js";
+
+export const UNKNOWN: Inferred = { type: ANY, nullable: false };
+
+/** Under `noUncheckedIndexedAccess`, a list's later indexes may be undefined. */
+const LAST_TYPED_INDEX = 15;
+
+/** `steps` applied to `base`, which is the code of a value of type `start`. */
+export function stepsCode(base: string, start: Inferred, steps: readonly Step[], site: Site): string {
+  let result = base;
+  let current = start;
+  for (const [position, step] of steps.entries()) {
+    const followed = followSteps(current, [step]);
+    const next = isFault(followed) ? UNKNOWN : followed;
+    if (step.kind === "splat") {
+      const element = { type: "element" in next.type ? next.type.element : ANY, nullable: false };
+      return splatCode(result, element, steps.slice(position + 1), site);
+    }
+    const key: Expression = step.kind === "index" ? withoutParentheses(step.key) : { kind: "string", value: step.name };
+    result = stepCode(result, current, key, site);
+    current = next;
+  }
+  return result;
+}
+
+function stepCode(base: string, on: Inferred, key: Expression, site: Site): string {
+  const keyCode =
+    key.kind === "string" ? quoted(key.value) : code(key, site, key.kind === "number" ? undefined : keyWant(on));
+  const direct = /^[[{]/.test(base) ? undefined : directRead(base, on, key);
+  const spellings = [`at(${base}, ${keyCode})`, `at(cast<unknown>(${base}), ${keyCode})`];
+  return site.context.slots.choose("step", direct ? [direct, ...spellings] : spellings);
+}
+
+function directRead(base: string, { type }: Inferred, key: Expression): string | undefined {
+  if (key.kind === "number") {
+    const isSmall = /^\d+$/.test(key.text) && Number(key.text) <= LAST_TYPED_INDEX;
+    return isSequence(type) && isSmall ? `${base}[${Number(key.text)}]` : undefined;
+  }
+  if (key.kind !== "string" || type.kind !== "object" || !type.attributes.has(key.value)) return undefined;
+  // A construct's own members would compile, and yet be no references.
+  const isHidden = key.value in Object.prototype || ["node", "with", "then", "toJSON"].includes(key.value);
+  return isHidden ? undefined : propertyRead(base, key.value);
+}
+
+function keyWant({ type }: Inferred): Want {
+  if (isSequence(type)) return { type: NUMBER };
+  return isMapping(type) ? { type: STRING } : { type: STRING, asIs: true, accepts: "string | number" };
+}
+
+function splatCode(list: string, element: Inferred, steps: readonly Step[], site: Site): string {
+  const names = new Names(site.names);
+  const item = names.claim("item", "element");
+  const read = arrowCode(item, stepsCode(item, element, steps, { ...site, names }));
+  return site.context.slots.choose("step", [`splat(${list}, ${read})`, `splat(cast<unknown>(${list}), ${read})`]);
+}

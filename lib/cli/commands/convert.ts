@@ -1,0 +1,72 @@
+import { mkdtempSync, realpathSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { basename, join, resolve } from "node:path";
+import type { Command } from "commander";
+import type { Engine } from "../../model/module.js";
+import { isIdentifier } from "../../model/names.js";
+import { physical } from "../../synth/paths.js";
+import type { Invocation } from "../command.js";
+import { defaultEngine } from "../engine/index.js";
+import { statusOf } from "../engine/process.js";
+import { Interrupted } from "../get/ask-engine.js";
+import { workingDirectory } from "../terminal.js";
+import { UsageError } from "../usage-error.js";
+
+interface Options {
+  readonly out?: string;
+  readonly stack?: string;
+  readonly engine?: string;
+  readonly schema?: string;
+  readonly force?: boolean;
+}
+
+export function define(command: Command): void {
+  command
+    .argument("<DIR>", "the folder in which you run the engine, or that of one CDKTF stack")
+    .option("-o, --out <DIR>", "the new project's folder; required")
+    .option("--stack <NAME>", "the stack's name; by default that of the folder")
+    .option("--engine <NAME>", "terraform or tofu, which is then kept in synth.json")
+    .option("--schema <FILE>", "read the output of `providers schema -json` in place of asking the engine")
+    .option("--force", "overwrite files that the project's folder has already");
+}
+
+export async function run({ args: [directory = "."], options }: Invocation<Options>): Promise<number> {
+  if (options.out === undefined) throw new UsageError("convert needs --out", "write `synth convert DIR --out NEW_DIR`");
+  const source = physical(resolve(workingDirectory, directory));
+  const chosenEngine = engineOf(options.engine);
+  const request = {
+    source,
+    out: physical(resolve(workingDirectory, options.out)),
+    stack: stackName(options.stack, source),
+    engine: defaultEngine(chosenEngine),
+    chosenEngine,
+    schema: options.schema === undefined ? undefined : resolve(workingDirectory, options.schema),
+    force: options.force ?? false,
+  };
+  const { convertFolder } = await import("../convert/index.js");
+  const staging = realpathSync(mkdtempSync(join(tmpdir(), "tfsynth-convert-")));
+  try {
+    return await convertFolder({ ...request, staging });
+  } catch (thrown) {
+    if (thrown instanceof Interrupted) return statusOf(thrown.signal);
+    throw thrown;
+  } finally {
+    rmSync(staging, { recursive: true, force: true });
+  }
+}
+
+function engineOf(given: string | undefined): Engine | undefined {
+  if (given === undefined || given === "terraform" || given === "tofu") return given;
+  throw new UsageError(`--engine cannot be "${given}"`, "write terraform or tofu");
+}
+
+/** With the folder's name, `basename(path.cwd)` keeps its value. */
+function stackName(given: string | undefined, source: string): string {
+  if (given !== undefined && !isIdentifier(given)) {
+    throw new UsageError(
+      `--stack cannot be "${given}"`,
+      "start with a letter, and go on with letters, digits, _ and -",
+    );
+  }
+  return given ?? [basename(source), basename(source).replace(/[^\w-]+/g, "-")].find(isIdentifier) ?? "main";
+}

@@ -1,0 +1,54 @@
+import { mkdirSync, symlinkSync } from "node:fs";
+import { createRequire } from "node:module";
+import { dirname, join } from "node:path";
+import { buildGraph, type GraphData } from "../../graph/index.js";
+import type { Diagnostic } from "../../model/diagnostic.js";
+import type { Module } from "../../model/module.js";
+import { SynthError } from "../../model/synth-error.js";
+import { wayFrom } from "../../synth/paths.js";
+import { compile } from "../compile.js";
+import { loadProject } from "../project.js";
+import type { ConvertRequest } from "./request.js";
+
+/** What came of synthesizing the new project. */
+export interface Verdict {
+  /** What `synth` would refuse, as `file: message`. */
+  readonly errors: readonly string[];
+  /** How its graph differs from the original's. Absent if it got too short a way to have one. */
+  readonly differences: readonly string[] | undefined;
+}
+
+/** Runs the staged project with this very package, and compares what it declares with the original. */
+export async function verify(original: Module, { staging, engine }: ConvertRequest): Promise<Verdict> {
+  const library = dirname(createRequire(import.meta.url).resolve("tfsynth/package.json"));
+  mkdirSync(join(staging, "node_modules"), { recursive: true });
+  symlinkSync(library, join(staging, "node_modules", "tfsynth"), "junction");
+  const describe = (diagnostics: readonly Diagnostic[]): string[] => [
+    ...new Set(
+      diagnostics
+        .filter(({ severity }) => severity === "error")
+        .map(({ location, message }) => `${wayFrom(staging, location.file)}:${location.line}: ${message}`),
+    ),
+  ];
+  try {
+    const { compilation } = await compile(loadProject({ directory: staging }), { quiet: true });
+    const graph = compilation.stacks[0]?.graph;
+    const differences = graph && graphDifferences(buildGraph(original, engine), graph);
+    return { errors: describe(compilation.diagnostics), differences };
+  } catch (thrown) {
+    if (thrown instanceof SynthError) return { errors: describe(thrown.diagnostics), differences: undefined };
+    throw thrown;
+  }
+}
+
+function graphDifferences(before: GraphData, after: GraphData): string[] {
+  const [old, now] = [factsOf(before), factsOf(after)];
+  return [
+    ...[...old].filter((fact) => !now.has(fact)).map((fact) => `only in the original: ${fact}`),
+    ...[...now].filter((fact) => !old.has(fact)).map((fact) => `only in the new project: ${fact}`),
+  ];
+}
+
+function factsOf({ nodes, edges }: GraphData): Set<string> {
+  return new Set([...nodes.map(({ id }) => id), ...edges.map(({ from, to }) => `${from} waits for ${to}`)]);
+}

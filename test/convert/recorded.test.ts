@@ -1,0 +1,32 @@
+import { cpSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "uvu";
+import { synth } from "../support/cli.js";
+import { ENGINES, engineTest } from "../support/engines.js";
+import { tempDirectory } from "../support/files.js";
+import { recordedCases } from "../support/recorded-cases.js";
+import { roundTrip, runsAll } from "./support.js";
+
+const SAMPLE = ["mutual-lookup-table-ok", "provider-passed-ok", "import-moved-ok"];
+
+for (const recorded of recordedCases.filter(({ name }) => runsAll || SAMPLE.includes(name))) {
+  const { name, directory } = recorded;
+  const engines = ENGINES.filter((engine) => recorded[engine].plan === "ok").slice(0, runsAll ? undefined : 1);
+  engineTest(
+    test,
+    `${name} plans no change after its conversion`,
+    (engine) => {
+      const source = tempDirectory();
+      cpSync(directory, source, { recursive: true });
+      roundTrip(engine, source, (project) => {
+        // As the summary says, a file that a resource has written moves to the stack's folder.
+        if (!["file-produced-ok", "file-in-provisioner"].includes(name)) return;
+        synth(project);
+        cpSync(join(source, "made.txt"), join(project, "synth.out", "main", "made.txt"));
+      });
+    },
+    engines,
+  );
+}
+
+test.run();

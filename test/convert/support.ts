@@ -1,0 +1,64 @@
+import { spawnSync } from "node:child_process";
+import { existsSync, readdirSync, readFileSync, renameSync } from "node:fs";
+import { join } from "node:path";
+import * as assert from "uvu/assert";
+import { synth } from "../support/cli.js";
+import { apply, type EngineName } from "../support/engines.js";
+import { repositoryRoot, tempDirectory, tempProject } from "../support/files.js";
+
+/** With TFSYNTH_CONVERT_ALL=1, every case runs and not a sample. */
+export const runsAll = process.env.TFSYNTH_CONVERT_ALL === "1";
+
+/** Converts a folder to a project in which tfsynth is installed. The stack is named `main`. */
+export function convert(source: string, engine: EngineName = "terraform") {
+  const installed = tempProject();
+  const project = tempDirectory();
+  renameSync(join(installed, "node_modules"), join(project, "node_modules"));
+  const { status, stderr } = synth(project, ["convert", source, "--out", ".", "--stack", "main", "--engine", engine]);
+  const read = (path: string) => readFileSync(join(project, path), "utf8");
+  return { project, status, summary: stderr, read };
+}
+
+/** All the TypeScript of a project, for a failure's message. */
+export function codeOf(project: string): string {
+  const inFolder = (folder: string) =>
+    existsSync(join(project, folder)) ? readdirSync(join(project, folder)).map((name) => join(folder, name)) : [];
+  return [".", "stack", "modules"]
+    .flatMap(inFolder)
+    .filter((path) => path.endsWith(".ts"))
+    .map((path) => `// ${path}\n${readFileSync(join(project, path), "utf8")}`)
+    .join("\n");
+}
+
+/** With the compiler that the project's package.json names, and stricter settings than its own. */
+export function assertTypeChecks(project: string): void {
+  const compiler = join(repositoryRoot, "node_modules", "typescript", "bin", "tsc");
+  const flags = [
+    "--noUncheckedIndexedAccess",
+    "--exactOptionalPropertyTypes",
+    "--noUnusedLocals",
+    "--noUnusedParameters",
+  ];
+  const { status, stdout } = spawnSync(process.execPath, [compiler, "-p", project, ...flags], { encoding: "utf8" });
+  assert.is(status, 0, `${stdout}\n${codeOf(project)}`);
+}
+
+/** Applies the original and converts it. The project must type-check, and plan no change against the old state. */
+export function roundTrip(engine: EngineName, source: string, beforePlan?: (project: string) => void) {
+  apply(engine, source);
+  const converted = convert(source, engine);
+  const { project, status, summary } = converted;
+  assert.is(status, 0, `${summary}\n${codeOf(project)}`);
+  assert.match(summary, "has the original's addresses and dependencies", `${summary}\n${codeOf(project)}`);
+  assertTypeChecks(project);
+
+  for (const [, from, to] of summary.matchAll(/^ {2}mv (\S+) (\S+)$/gm)) {
+    renameSync(join(project, from), join(project, to));
+  }
+  beforePlan?.(project);
+  const flags = /^ {2}npx synth plan(?: -- (.*))?$/m.exec(summary)?.[1]?.split(" ") ?? [];
+  const plan = synth(project, ["plan", "--", "-detailed-exitcode", "-no-color", ...flags]);
+  assert.is(plan.status, 0, `${plan.stdout}\n${plan.stderr}\n${codeOf(project)}`);
+  assert.match(plan.stdout, "No changes.");
+  return { ...converted, code: codeOf(project) };
+}
