@@ -1,17 +1,19 @@
 import type { Spread } from "../builders.js";
-import type { Expr, Input, SetOf, ValueOf } from "../value-types.js";
+import type { Expr, SetOf, ValueOf } from "../value-types.js";
+
+// A reference to a collection that may be null is let through, as it is when one reads from it: the compiler cannot
+// see the `cond` or `fn.try` that guards it.
 
 /** A list or a tuple. */
-export type Sequence = Expr<readonly unknown[]> | readonly unknown[];
+export type Sequence = Expr<readonly unknown[] | null> | readonly unknown[];
 
 /** A list, a tuple or a set. */
-export type Elements = Expr<readonly unknown[] | SetOf<unknown>> | readonly unknown[];
+export type Elements = Expr<readonly unknown[] | SetOf<unknown> | null> | readonly unknown[];
 
-/** A map or an object. The two optional members keep lists, sets and other references out. */
-export type Mapping<Absent = never> =
-  | Expr<(object & NotASequence) | Absent>
-  | (Readonly<Record<string, unknown>> & { readonly [K in keyof Expr<unknown>]?: never })
-  | Absent;
+/** A map or an object. The optional members keep lists, sets and other references out. */
+export type Mapping =
+  | Expr<(object & NotASequence) | null>
+  | (Readonly<Record<string, unknown>> & { readonly [K in keyof Expr<unknown>]?: never });
 
 type NotASequence = { readonly [Symbol.iterator]?: never } & { readonly [K in keyof SetOf<unknown>]?: never };
 
@@ -26,4 +28,4 @@ export type AllChecked<Given extends readonly unknown[], Wanted, Spreads> = Give
 export type ArgumentValue<Given> = Given extends Spread<infer Element> ? Element : ValueOf<Given>;
 
 /** Whatever has a length. */
-export type Countable = Input<string> | Expr<object | string> | readonly unknown[] | Mapping;
+export type Countable = string | Expr<object | string | null> | readonly unknown[] | Mapping;

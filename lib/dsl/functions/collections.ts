@@ -12,7 +12,7 @@ export interface CollectionFunctions {
   chunklist<List>(list: Checked<List, Elements>, size: Input<number>): Ref<Unified<Element<List>>[][]>;
   /** The first of the lists that is not empty. */
   coalescelist<Lists extends readonly unknown[]>(
-    ...lists: AllChecked<Lists, Expr<readonly unknown[] | null> | readonly unknown[] | null, readonly unknown[] | null>
+    ...lists: AllChecked<Lists, Sequence | null, readonly unknown[] | null>
   ): Ref<ElementOfAny<Lists>[]>;
   /** A list of strings without those that are empty or null. */
   compact(list: Input<(string | null)[]>): Ref<string[]>;
@@ -47,7 +47,7 @@ export interface CollectionFunctions {
     searched: Checked<Searched, Elements>,
   ): Ref<Unified<Element<List>>[]>;
   /** Several maps or objects in one. Under one key the last wins, and an argument that is null is skipped. */
-  merge<Maps extends readonly unknown[]>(...maps: AllChecked<Maps, Mapping<null>, object | null>): Ref<Merged<Maps>>;
+  merge<Maps extends readonly unknown[]>(...maps: AllChecked<Maps, Mapping | null, object | null>): Ref<Merged<Maps>>;
   /** The only element of a list or set, or null if it is empty. More than one is an error. */
   one<List>(list: Checked<List, Elements>): Ref<Element<List> | null>;
   /** The numbers from 0 up to `limit`, which is left out. */

@@ -1,9 +1,9 @@
+import type { TypeConstraint } from "../type-constraints.js";
 import type { ElementOf, Expr, Input, Primitive, Ref, SetOf, ValueOf } from "../value-types.js";
-import type { ArgumentValue, Checked, Mapping } from "./argument-types.js";
+import type { ArgumentValue, Checked, Elements, Mapping } from "./argument-types.js";
 import type { Converted, Match, Present, Unified } from "./result-types.js";
 
 type Element<Given> = Unified<ElementOf<ValueOf<Given>>>;
-type ElementsOrNull = Expr<readonly unknown[] | SetOf<unknown> | null> | readonly unknown[] | null;
 
 /** The functions that choose, convert, mark or parse a value, and whose metadata leaves their types open. */
 export interface ValueFunctions {
@@ -11,6 +11,8 @@ export interface ValueFunctions {
   bcrypt(str: Input<string>, cost?: Input<number>): Expr<string>;
   /** The first argument that is neither null nor an empty string. So the result is never null. */
   coalesce<Given extends readonly unknown[]>(...values: Given): Ref<Unified<Present<ArgumentValue<Given[number]>>>>;
+  /** A value converted to a type: `fn.convert(ports, t.set(t.number))`. Terraform only. */
+  convert<Value>(value: unknown, type: TypeConstraint<Value, unknown>): Ref<Value>;
   /** The rows of a CSV text, each as a map from the names in its first line. */
   csvdecode(text: Input<string>): Ref<Record<string, string>[]>;
   /** A value with null in place of its ephemeral parts, so that it may be stored. */
@@ -32,13 +34,13 @@ export interface ValueFunctions {
   /** `"true"` or `"false"` as a boolean. Null stays null. */
   tobool<Value>(value: Checked<Value, Input<string | boolean | null>>): Expr<Converted<ValueOf<Value>, boolean>>;
   /** A set or a tuple as a list, in which all elements have one type. */
-  tolist<Value>(value: Checked<Value, ElementsOrNull>): Ref<Converted<ValueOf<Value>, Element<Value>[]>>;
+  tolist<Value>(value: Checked<Value, Elements | null>): Ref<Converted<ValueOf<Value>, Element<Value>[]>>;
   /** An object as a map, in which all elements have one type. */
-  tomap<Value>(value: Checked<Value, Mapping<null>>): Ref<Converted<ValueOf<Value>, Record<string, Element<Value>>>>;
+  tomap<Value>(value: Checked<Value, Mapping | null>): Ref<Converted<ValueOf<Value>, Record<string, Element<Value>>>>;
   /** Decimal digits as a number. Null stays null. */
   tonumber<Value>(value: Checked<Value, Input<string | number | null>>): Expr<Converted<ValueOf<Value>, number>>;
   /** A list as a set, which has neither order nor repeats. */
-  toset<Value>(value: Checked<Value, ElementsOrNull>): Expr<Converted<ValueOf<Value>, SetOf<Element<Value>>>>;
+  toset<Value>(value: Checked<Value, Elements | null>): Expr<Converted<ValueOf<Value>, SetOf<Element<Value>>>>;
   /** A number or a boolean as a string. Null stays null. */
   tostring<Value>(value: Checked<Value, Input<Primitive | null>>): Expr<Converted<ValueOf<Value>, string>>;
   /** The first argument that evaluates without an error. */
