@@ -80,7 +80,7 @@ function holdsConfiguration(folder: string): boolean {
 
 /** Builds the graphs and runs the checks. Throws a `SynthError` if it cannot get that far. */
 export async function analyze({ project, folder }: Target): Promise<Analysis> {
-  if (folder === undefined) return (await compile(project)).compilation;
+  if (folder === undefined) return (await compile(project, { quiet: true })).compilation;
   return (await import("./folder.js")).analyzeFolder(folder, project);
 }
 

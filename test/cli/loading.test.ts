@@ -52,6 +52,14 @@ test("a CommonJS project has require, __dirname and module.exports", () => {
   assert.equal(outputsOf(directory, ["plain.js"]), { x: join(directory, "package.json") });
 });
 
+test("text that looks like code stays as it is", () => {
+  const body =
+    'const script = `\nvar a = import.meta.url;\n${1}\nvar b = __dirname;`;\nnew Output(stack, "x", { value: script });';
+  assert.equal(outputsOf(tempProject({ "main.ts": program(body) })), {
+    x: "\nvar a = import.meta.url;\n1\nvar b = __dirname;",
+  });
+});
+
 test("an entry that ends in app.synth(), even in a function that nobody awaits, obeys the flags", () => {
   const body = `(async () => {
     await new Promise((done) => setTimeout(done, 20));

@@ -3,7 +3,9 @@ import { join } from "node:path";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
 import { ParsedScript } from "../../lib/cli/source/arguments.js";
+import { bindingsProject } from "../support/bindings.js";
 import { synth } from "../support/cli.js";
+import { engineTest } from "../support/engines.js";
 import { tempProject } from "../support/files.js";
 import { brief, diagnose, program } from "./support.js";
 
@@ -68,6 +70,21 @@ test("one run reports every fault, in the order of the source", () => {
   const { diagnostics } = diagnose(tempProject({ "main.ts": program(body) }));
   assert.equal(diagnostics.map(brief), ["unknown-argument main.ts:4:3", "invalid-value main.ts:5:22"]);
 });
+
+engineTest(
+  test,
+  "a line that holds a secret is not quoted, whichever report points at it",
+  () => {
+    const body = `new tls.CertRequest(stack, "a", { dns_nmaes: [], private_key_pem: "hunter2-s3cr3t" });`;
+    const main = program(body, 'import * as tls from "./.gen/tls/index.js";');
+    // In a CommonJS project, whose bindings are CommonJS too.
+    const { stderr } = synth(bindingsProject(["tls"], { "package.json": "{}", "main.ts": main }));
+    assert.match(stderr, /error\[unknown-argument\].*\n {2}main.ts:3:35\n/);
+    assert.match(stderr, "warning[literal-secret]");
+    assert.not.match(stderr, "hunter2");
+  },
+  ["terraform"],
+);
 
 for (const [call, path, expected] of [
   ['new X(s, "a", { a: 1, b: { "c-d": [0, here] } })', [2, "b", "c-d", 1], "here"],

@@ -108,7 +108,7 @@ test(`memory does not grow over ${REBUILDS} rebuilds`, async () => {
   const probe = `process.on("SIGUSR2", () => {
     gc();
     const { heapUsed, external } = process.memoryUsage();
-    console.error("memory", heapUsed + external, "bytes");
+    console.error("memory " + (heapUsed + external) + " bytes");
   });`;
   // Each run holds on to 8 MB, which would show at once if anything of a run outlived it.
   const main = `${ENTRY}(globalThis.kept ??= []).push(new Array(1e6).fill(0.5));`;

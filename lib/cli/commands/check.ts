@@ -24,12 +24,14 @@ export async function run({ args, options }: Invocation<TargetOptions & ReportOp
 
 async function checkEntry(target: Target): Promise<readonly Diagnostic[]> {
   requireEntry(target.project);
-  const synthesis = await evenIfThrown(async () => (await analyze(target)).diagnostics);
+  const outcome = await analyze(target).catch(keepSynthError);
+  const synthesis = outcome.diagnostics;
   // The compiler would only say it again, followed by all that comes of it.
-  if (synthesis.some(({ code, location }) => code === "syntax" && !location.path)) return synthesis;
+  if (outcome instanceof SynthError && synthesis.some(({ code }) => code === "syntax")) return synthesis;
 
-  const { checkTypes } = await import("../type-check/index.js");
-  const types = await evenIfThrown(async () => checkTypes(realpathSync(target.project.entry)));
+  const { diagnostics: types } = await import("../type-check/index.js")
+    .then(({ checkTypes }) => ({ diagnostics: checkTypes(realpathSync(target.project.entry)) }))
+    .catch(keepSynthError);
   const lineOf = ({ location }: Diagnostic): string => `${location.file}:${location.line}`;
   const misuses = new Set(types.filter(isMisuse).map(lineOf));
   const notFound = new Set(synthesis.filter(({ code }) => code === "project").map(lineOf));
@@ -44,11 +46,7 @@ function isMisuse({ code, severity }: Diagnostic): boolean {
 }
 
 /** One run reports all that it can find. */
-async function evenIfThrown(find: () => Promise<readonly Diagnostic[]>): Promise<readonly Diagnostic[]> {
-  try {
-    return await find();
-  } catch (thrown) {
-    if (thrown instanceof SynthError) return thrown.diagnostics;
-    throw thrown;
-  }
+function keepSynthError(thrown: unknown): SynthError {
+  if (thrown instanceof SynthError) return thrown;
+  throw thrown;
 }

@@ -1,7 +1,10 @@
-import { createRequire } from "node:module";
+import nodeModule, { createRequire } from "node:module";
 import { resolve } from "node:path";
 import type { ts as TypeScript } from "ts-morph";
 import type { Location } from "../../model/location.js";
+
+// From Node 22 on, this saves compiling the compiler on every run.
+(nodeModule as { enableCompileCache?(): void }).enableCompileCache?.();
 
 /** `require` spares Node the search for named exports in files of this size. Import this module lazily. */
 export const tsMorph: typeof import("ts-morph") = createRequire(import.meta.url)("ts-morph");
