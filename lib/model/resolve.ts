@@ -102,6 +102,12 @@ export function attributeName(step: Step | undefined): string | undefined {
   return step?.kind === "attribute" ? step.name : undefined;
 }
 
+/** Whether one instance of a block has this attribute or output; undefined if that cannot be told. */
+export function hasMember(block: Resource | ModuleCall, name: string): boolean | undefined {
+  if (!("mode" in block)) return block.module && namesIn(block.module).outputs.has(name);
+  return block.schema && (block.schema.attributes.has(name) || block.schema.blocks.has(name));
+}
+
 function readOfResource(names: Names, address: string, rest: readonly Step[]): Target {
   const resource = names.resources.get(address);
   return resource ? { kind: "resource", resource, rest } : undeclared("resources", address);

@@ -15,6 +15,8 @@ const directory = tempDirectory({
       count = var.size
       input = var.secret
     }
+    resource "terraform_data" "empty" { input = null }
+    resource "terraform_data" "none" { count = 0 }
     resource "unseen_thing" "x" {}
     module "m" { source = "./m" }
   `,
@@ -31,7 +33,15 @@ const ANSWERS = {
     "module.m.closed",
     "sensitive(1)",
   ],
-  no: ["var.size", "local.pair.port", "terraform_data.plain", "terraform_data.hidden.id", "module.m.open"],
+  no: [
+    "var.size",
+    "local.pair.port",
+    "terraform_data.plain",
+    "terraform_data.hidden.id",
+    "module.m.open",
+    "terraform_data.empty.output",
+    "false ? terraform_data.none[0].id : null",
+  ],
   maybe: [
     "unseen_thing.x.password",
     "terraform_data.hidden.output",

@@ -86,7 +86,7 @@ export function unexpanded(frame: Frame): Expansion {
 
 /** The value of a whole block, from one for each frame of its expansion. */
 export function assemble(
-  block: Repeatable,
+  block: Resource | ModuleCall,
   address: string,
   { keys }: Expansion,
   values: readonly Estimate[],
@@ -104,7 +104,7 @@ export function assemble(
           Array.from({ length: keys }, (_, index) => values[index] ?? first),
         )
       : mapping("object", new Map(keys.map((key, index) => [key, values[index] ?? first])));
-  return { ...instances, instancesOf: { address, location: repetition.location } };
+  return { ...instances, instancesOf: { address, location: repetition.location, block } };
 }
 
 export function bindIterator(frame: Frame, name: string, key: Estimate, value: Estimate): Frame {

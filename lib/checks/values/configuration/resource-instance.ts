@@ -136,7 +136,8 @@ function echoedInput(instance: ResourceInstance, why: Trail): Estimate | undefin
   const argument = argumentNamed(instance.resource.body, "input");
   if (!argument) return undefined;
   const input = setting(instance, argument);
-  if (!instance.created || isNull(input) || !instance.frame.afford(input.size)) return blur([input, ANYTHING]);
+  if (!instance.created || isNull(input) || !instance.frame.afford(input.size))
+    return withMarks(blur([input]), MAYBE_UNKNOWN);
   const type = typeOf(input);
   const output = unknown(
     input.shape.kind === "opaque" ? presume(why) : why,

@@ -1,3 +1,4 @@
+import type { ModuleCall, Resource } from "../../../model/blocks.js";
 import type { Place } from "../../../model/location.js";
 import { ANY, type Type } from "../../../model/type.js";
 import { link, type Trail } from "./trail.js";
@@ -18,7 +19,7 @@ export interface Estimate {
   /** Set on the path of a file that this resource writes. */
   readonly writer?: Source | undefined;
   /** Set on the instances of this resource or module call. The place is that of its `count` or `for_each`. */
-  readonly instancesOf?: Source | undefined;
+  readonly instancesOf?: (Source & { readonly block: Resource | ModuleCall }) | undefined;
   /** How many values it spells out, and in how many levels. */
   readonly size: number;
   readonly depth: number;

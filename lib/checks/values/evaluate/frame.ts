@@ -1,5 +1,7 @@
 import type { Call, Expression, Reference } from "../../../model/expression.js";
-import { ANYTHING, type Estimate } from "../estimate/estimate.js";
+import { ANY } from "../../../model/type.js";
+import { type Estimate, opaque } from "../estimate/estimate.js";
+import { MAYBE_UNKNOWN } from "../estimate/traits.js";
 import type { Memo } from "./memo.js";
 
 /** What an expression's references are read from. */
@@ -38,6 +40,9 @@ export interface Effects {
   outcome: "succeeds" | "may-fail" | "fails";
   readonly incidents: Incident[];
 }
+
+/** What the engine makes of an expression that fails: a value without marks. */
+const FAILED = opaque(ANY, MAYBE_UNKNOWN);
 
 /** The surroundings of one expression. */
 export class Frame {
@@ -89,7 +94,7 @@ export class Frame {
 
   fail(): Estimate {
     this.effects.outcome = "fails";
-    return ANYTHING;
+    return FAILED;
   }
 
   /** Pays for work that is not linear in the size of the configuration. If it cannot, the caller must give up. */

@@ -63,7 +63,8 @@ function splat(whole: Estimate, each: (item: Estimate, frame: Frame) => Estimate
   const items = single ? [whole] : frame.afford(whole.size) ? itemsOf(whole) : undefined;
   if (items) {
     const results = items.map((item) => each(item, frame));
-    return withMarks(sequence(kind === "list" || kind === "set" ? "list" : "tuple", results), own);
+    const mapped = withMarks(sequence(kind === "list" || kind === "set" ? "list" : "tuple", results), own);
+    return single || !whole.instancesOf ? mapped : { ...mapped, instancesOf: whole.instancesOf };
   }
   frame.risk();
   if (own.unknown && (kind === "list" || kind === "set") && shape.kind === "unknown" && shape.refinement !== "other") {

@@ -1,5 +1,6 @@
 import { didYouMean } from "../../../model/near-match.js";
 import { printExpression } from "../../../model/print.js";
+import { hasMember } from "../../../model/resolve.js";
 import { asString, lengthOf } from "../estimate/inspect.js";
 import type { AbsentKey } from "../evaluate/frame.js";
 import type { Observation } from "../observe.js";
@@ -22,6 +23,8 @@ export const absentKey: Rule = (seen, found) => {
     // A literal key that a tuple or an object lacks shows in its type, and is reported with the other faults of type.
     const literal = index.kind === "string" || index.kind === "number";
     if (!instancesOf && literal && (shape.kind === "tuple" || shape.kind === "object")) continue;
+    // An attribute or output in place of a key is reported as a missing instance key.
+    if (instancesOf && index.kind === "string" && hasMember(instancesOf.block, index.value)) continue;
 
     const subject = instancesOf
       ? `${instancesOf.address} has no instance`
