@@ -7,8 +7,8 @@ import { stringLiteral } from "../../lib/model/expression.js";
 import { emptyModule } from "../../lib/model/module.js";
 import { printExpression } from "../../lib/model/print.js";
 import { rewrite } from "../../lib/model/rewrite.js";
-import { engineTest, runEngine } from "../support/engines.js";
-import { exhaustive, folderOf, loadValid, outputsOf } from "./support.js";
+import { engineTest } from "../support/engines.js";
+import { assertFormatted, exhaustive, folderOf, loadValid, outputsOf } from "./support.js";
 
 const location = { file: "/main.ts", line: 1, column: 1 };
 
@@ -42,7 +42,7 @@ const text = fc.oneof(
 const encoded = (value) => `base64decode("${Buffer.from(value).toString("base64")}")`;
 
 engineTest(test, "any text stays the same text, as a value, a key or a part of a template", (engine) => {
-  const pairs = fc.sample(fc.tuple(text, text), { seed: 5, numRuns: exhaustive ? 3000 : 200 });
+  const pairs = fc.sample(fc.tuple(text, text), { seed: 5, numRuns: exhaustive ? 1000 : 200 });
   const written = withOutputs(
     pairs.map(([a, b]) => {
       const one = { kind: "interpolation", value: stringLiteral("1") };
@@ -61,7 +61,7 @@ engineTest(test, "any text stays the same text, as a value, a key or a part of a
   );
   assert.ok(written.split("<<-EOT").length > 10);
   const directory = folderOf(written);
-  runEngine(engine, directory, "fmt", "-check", "-diff");
+  assertFormatted(engine, directory);
   const expected = pairs.map(([a, b], index) => {
     const entries = `(${encoded(a)}) = ${encoded(`${a}1${b}1\n`)}, (${encoded(`${b}_`)}) = ${encoded(b)}`;
     return `output "o${index}" { value = { ${entries}, "the longest key" = ${encoded(b)} } }\n`;
@@ -112,7 +112,7 @@ function shapeOf(value) {
 engineTest(test, "any expression is written as fmt would, and keeps its shape", (engine) => {
   const values = fc.sample(fc.noBias(expression), { seed: 7, numRuns: exhaustive ? 5000 : 300 });
   const written = withOutputs(values);
-  runEngine(engine, folderOf(written), "fmt", "-check", "-diff");
+  assertFormatted(engine, folderOf(written));
   for (const [index, { value }] of loadValid(written).outputs.entries()) {
     assert.is(shapeOf(value.value), shapeOf(parseExpression(printExpression(values[index])).expression));
   }

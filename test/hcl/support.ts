@@ -38,3 +38,20 @@ export function outputsOf(engine: EngineName, directory: string): Record<string,
   runEngine(engine, directory, "apply", "-auto-approve");
   return JSON.parse(runEngine(engine, directory, "output", "-json"));
 }
+
+/** What a plan would do, as `update terraform_data.a`. Reads are left out: a check's data source has one in every run. */
+export function plannedChanges(engine: EngineName, directory: string): string[] {
+  const lines = runEngine(engine, directory, "plan", "-json").trim().split("\n");
+  const messages = lines.map((line) => JSON.parse(line));
+  assert.ok(messages.some(({ type }) => type === "change_summary"));
+  const changes = messages.flatMap(({ type, change, outputs = {} }) =>
+    type === "planned_change"
+      ? `${change.action} ${change.resource.addr}`
+      : Object.keys(outputs).map((name) => `${outputs[name].action} output.${name}`),
+  );
+  return changes.filter((change) => !/^(noop|read) /.test(change)).sort();
+}
+
+export function assertFormatted(engine: EngineName, directory: string): void {
+  runEngine(engine, directory, "fmt", "-check", "-diff", "-recursive");
+}

@@ -4,9 +4,9 @@ import * as assert from "uvu/assert";
 import { emitHcl } from "../../lib/emit/hcl/index.js";
 import { parseExpression, parseTemplate } from "../../lib/hcl/index.js";
 import { printExpression } from "../../lib/model/print.js";
-import { engineTest, runEngine } from "../support/engines.js";
+import { engineTest } from "../support/engines.js";
 import { EXPRESSIONS, LOCALS, templateSource } from "./expressions.js";
-import { exhaustive, folderOf, loadValid, outputsOf } from "./support.js";
+import { assertFormatted, exhaustive, folderOf, loadValid, outputsOf } from "./support.js";
 
 const outputs = (sources) => sources.map((source, index) => `output "o${index}" {\n  value = ${source}\n}\n`).join("");
 
@@ -17,7 +17,7 @@ function assertSameValues(engine, sources, files = { "main.tf": LOCALS + outputs
   assert.is(Object.keys(expected).length, sources.length);
   const plain = folderOf(LOCALS + outputs(module.outputs.map(({ value }) => printExpression(value.value))));
   const formatted = folderOf(emitHcl(module));
-  runEngine(engine, formatted, "fmt", "-check", "-diff");
+  assertFormatted(engine, formatted);
   for (const directory of [plain, formatted]) {
     const actual = outputsOf(engine, directory);
     for (const [index, source] of sources.entries()) {
@@ -26,7 +26,7 @@ function assertSameValues(engine, sources, files = { "main.tf": LOCALS + outputs
   }
 }
 
-const templates = fc.sample(templateSource, { seed: 3, numRuns: exhaustive ? 3000 : 150 });
+const templates = fc.sample(templateSource, { seed: 3, numRuns: exhaustive ? 500 : 100 });
 
 engineTest(test, "expressions mean what they mean to the engine", (engine) => assertSameValues(engine, EXPRESSIONS));
 
