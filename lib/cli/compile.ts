@@ -4,6 +4,7 @@ import { didYouMean } from "../model/near-match.js";
 import { SynthError } from "../model/synth-error.js";
 import { COMPILE, type Compilation } from "../synth/compilation.js";
 import { defaultEngine } from "./engine/index.js";
+import { staleProviders } from "./get/stale-providers.js";
 import { bundleEntry } from "./loader/bundle.js";
 import { withApp } from "./loader/load-app.js";
 import type { Project } from "./project.js";
@@ -31,23 +32,24 @@ export async function compile(project: Project, options: CompileOptions = {}): P
   requireEntry(project);
   const engine = defaultEngine(project.engine);
   const modules = project.configFile === undefined ? undefined : project.modules;
-  return withApp(await bundleEntry(entry, root), options.quiet ?? false, (app, warnings) => {
+  const bundle = await bundleEntry(entry, root);
+  return withApp(bundle, options.quiet ?? false, (app, warnings) => {
     const outdir = options.out === undefined && app.outdir !== undefined ? resolve(root, app.outdir) : project.outdir;
     const compiled = app[COMPILE]({ root, outdir, engine, format: options.hcl ? "hcl" : "json", modules });
     const { stacks, inputs } = compiled;
     announcePaths("ignored", [outdir]);
     announcePaths("inputs", inputs);
-    const diagnostics = [...compiled.diagnostics, ...warnings];
+    const diagnostics = [...compiled.diagnostics, ...warnings, ...staleProviders(project, bundle.externals)];
     return { outdir, compilation: { stacks, inputs, diagnostics, files: () => compiled.files() } };
   });
 }
 
 /** Throws a `SynthError` unless the entry is a script that exists. */
-export function requireEntry({ root, entry, configFile, locate }: Project): void {
+export function requireEntry({ root, entry, entrySetting }: Project): void {
   announcePaths("sources", [entry]);
   const stats = statOf(entry);
   if (stats?.isFile() && isScript(entry)) return;
-  const location = configFile === undefined ? startOf(entry) : locate("entry");
+  const location = entrySetting ?? startOf(entry);
   const fault = (problem: string, help: string): SynthError =>
     new SynthError([error("project", `the entry ${displayPath(entry)} ${problem}`, location, { help })]);
   if (stats) throw fault("is not a TypeScript or JavaScript file", "to check .tf files, run `synth check FOLDER`");

@@ -14,6 +14,8 @@ export const CONFIG_FILE = "synth.json";
 export interface Project {
   readonly root: string;
   readonly entry: string;
+  /** Where synth.json names the entry, if that is where it comes from. */
+  readonly entrySetting?: Place | undefined;
   /** From `--out`, else from synth.json. An app's own `outdir` ranks between the two; see `compile`. */
   readonly outdir: string;
   /** Absent if the project has no synth.json. */
@@ -46,6 +48,7 @@ export function loadProject(options: ProjectOptions = {}): Project {
   return {
     root,
     entry: options.entry === undefined ? resolve(root, entry) : resolve(workingDirectory, options.entry),
+    entrySetting: options.entry === undefined && found?.config.entry ? found.locate(["entry"]) : undefined,
     outdir: options.out === undefined ? resolve(root, out) : resolve(workingDirectory, options.out),
     configFile: found && file,
     engine,

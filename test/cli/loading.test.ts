@@ -3,10 +3,11 @@ import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
+import { bindingsProject } from "../support/bindings.js";
 import { synth } from "../support/cli.js";
 import { apply, engineTest } from "../support/engines.js";
-import { tempDirectory, tempProject } from "../support/files.js";
-import { diagnose, outputsOf, program, writtenOutputs } from "./support.js";
+import { tempDirectory, tempProject, writeFiles } from "../support/files.js";
+import { brief, diagnose, outputsOf, program, writtenOutputs } from "./support.js";
 
 const HELLO = program(`new Output(stack, "x", { value: new TerraformData(stack, "a", { input: "hello" }).output });`);
 
@@ -94,6 +95,19 @@ test("with --json, nothing that the program or its tools print reaches standard 
   assert.equal(diagnose(directory), { status: 0, diagnostics: [] });
   assert.equal(writtenOutputs(directory), { x: 1 });
 });
+
+engineTest(
+  test,
+  "bindings that synth.json has moved on from are refused",
+  () => {
+    const directory = bindingsProject(["random"], { "main.ts": program("", 'import "./.gen/random/index.js";') });
+    writeFiles(directory, {
+      "synth.json": '{ "providers": { "random": { "source": "random", "version": "1.0.0" } } }',
+    });
+    assert.equal(diagnose(directory).diagnostics.map(brief), ["stale-bindings synth.json:1:28"]);
+  },
+  ["terraform"],
+);
 
 test("a clean run loads no ts-morph, and leaves no temporary file", () => {
   const body = `process.on("exit", () => console.log(Object.keys(createRequire(import.meta.url).cache).join("\\n")));`;

@@ -1,9 +1,10 @@
 import type { Command } from "commander";
+import { writeOutput } from "../../synth/output-folder/index.js";
 import type { Invocation } from "../command.js";
+import { compile } from "../compile.js";
 import { loadProject, projectRoot } from "../project.js";
-import { defineReportFlags, type ReportOptions } from "../report.js";
+import { defineReportFlags, fails, type ReportOptions, report } from "../report.js";
 import { isSubprocess, runInSubprocess } from "../subprocess.js";
-import { synthesizeProject } from "../synthesize.js";
 import { counted, displayPath, plain, tell } from "../terminal.js";
 
 interface Options extends ReportOptions {
@@ -27,9 +28,10 @@ export async function run({ args: [entry], options }: Invocation<Options>): Prom
   }
   if (!isSubprocess && options.json) return runInSubprocess();
 
-  const written = await synthesizeProject(loadProject({ entry, out: options.out }), options);
-  if (!written) return 1;
-  const { compilation, outdir } = written;
-  if (!options.json) tell(`Wrote ${counted(compilation.stacks.length, "stack")} to ${plain(displayPath(outdir))}`);
-  return 0;
+  const { compilation, outdir } = await compile(loadProject({ entry, out: options.out }), options);
+  const { diagnostics, stacks } = compilation;
+  const fromWriting = fails(diagnostics, options) ? [] : writeOutput(outdir, compilation.files());
+  const status = await report([...diagnostics, ...fromWriting], options);
+  if (status === 0 && !options.json) tell(`Wrote ${counted(stacks.length, "stack")} to ${plain(displayPath(outdir))}`);
+  return status;
 }
