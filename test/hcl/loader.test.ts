@@ -106,6 +106,25 @@ test("an installed version counts only while it meets the constraint", () => {
   for (const damaged of ["", "null", '{"Modules":[{"Key":"m"}]}']) assert.not.ok(isRead("5.2.1", damaged));
 });
 
+test("TF_DATA_DIR moves the record of the user's own root module, and no other", () => {
+  const directory = folderOf({
+    "main.tf": call("m", "a/b/aws"),
+    "data/modules/modules.json": JSON.stringify({ Modules: [{ Key: "m", Source: "a/b/aws", Dir: "data/m" }] }),
+    "data/m/main.tf": "",
+  });
+  const dataInputs = (options) =>
+    loadConfiguration(directory, { engine: "terraform", ...options }).inputs.filter((path) =>
+      path.startsWith(join(directory, "data")),
+    );
+  process.env.TF_DATA_DIR = "data";
+  try {
+    assert.ok(dataInputs({}).includes(join(directory, "data/m/main.tf")));
+    assert.equal(dataInputs({ calledFrom: { directory, name: "outer" } }), []);
+  } finally {
+    delete process.env.TF_DATA_DIR;
+  }
+});
+
 const OVERRIDDEN = {
   "main.tf": `
 variable "v" {

@@ -35,7 +35,9 @@ export function loadConfiguration(directory: string, options: LoadOptions): Conf
   const { engine, schemas, calledFrom } = options;
   const decoder = new Decoder(engine, schemas, []);
   const path = realPath(directory);
-  const loader = new Loader(decoder, calledFrom ? realPath(calledFrom.directory) : path);
+  const root = calledFrom ? realPath(calledFrom.directory) : path;
+  // That variable is about the folder in which the user runs the engine, not about one that we keep.
+  const loader = new Loader(decoder, root, manifestPath(root, calledFrom ? undefined : process.env.TF_DATA_DIR));
   const names = loader.list(path);
   if (typeof names === "string") decoder.fail("project", `this folder cannot be read: ${names}`, startOfFile(path));
   else if (names.length === 0) {
@@ -65,6 +67,7 @@ class Loader {
   constructor(
     private readonly decoder: Decoder,
     private readonly root: string,
+    private readonly manifestFile: string,
   ) {}
 
   /** The names of a folder's files, or why there are none to be had. */
@@ -133,8 +136,8 @@ class Loader {
       this.decoder.fail("invalid-block", message, location, { help });
     }
     if (kind === "local") return resolve(caller, source.replaceAll("\\", "/"));
-    this.inputs.add(manifestPath(this.root));
-    this.#manifest ??= readManifest(this.root);
+    this.inputs.add(this.manifestFile);
+    this.#manifest ??= readManifest(this.root, this.manifestFile);
     const found = this.#manifest.get(path.join("."));
     const fault = found && statsOf(found.directory) ? mismatch(call, found) : "is not installed";
     if (fault === undefined) return found?.directory;

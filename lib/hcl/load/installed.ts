@@ -9,15 +9,15 @@ export interface Installation {
 }
 
 /** Where the engine records what it has downloaded for the root module in `root`. */
-export function manifestPath(root: string): string {
-  return resolve(root, process.env.TF_DATA_DIR || ".terraform", "modules", "modules.json");
+export function manifestPath(root: string, dataDirectory?: string): string {
+  return resolve(root, dataDirectory || ".terraform", "modules", "modules.json");
 }
 
 /** The installed modules by the names of the calls that lead to them, joined by dots. A damaged record lists none. */
-export function readManifest(root: string): ReadonlyMap<string, Installation> {
+export function readManifest(root: string, path = manifestPath(root)): ReadonlyMap<string, Installation> {
   const installed = new Map<string, Installation>();
   try {
-    for (const { Key, Source, Version, Dir } of JSON.parse(readFileSync(manifestPath(root), "utf8")).Modules) {
+    for (const { Key, Source, Version, Dir } of JSON.parse(readFileSync(path, "utf8")).Modules) {
       const version = typeof Version === "string" ? Version : undefined;
       installed.set(Key, { source: String(Source), version, directory: resolve(root, Dir.replaceAll("\\", "/")) });
     }
