@@ -4,6 +4,7 @@ import { colors, plain, tell } from "../terminal.js";
 import { checkDependants, inOrderOfDestruction } from "./guards/dependants.js";
 import { checkOldState, checkUnsavedState } from "./guards/old-state.js";
 import { checkProducers } from "./guards/producers.js";
+import { checkSharedState } from "./guards/shared-state.js";
 import { checkWithdrawn } from "./guards/withdrawn.js";
 import { checkWorkspaces } from "./guards/workspaces.js";
 import { prepare } from "./prepare.js";
@@ -49,7 +50,8 @@ async function visit(folder: StackFolder, run: Run): Promise<Outcome & { readonl
 
   const findings: Diagnostic[] = [];
   if (flags.action !== "output") {
-    findings.push(...checkUnsavedState(folder, run), ...(await checkOldState(folder, run)));
+    findings.push(...(await checkSharedState(folder, run)), ...checkUnsavedState(folder, run));
+    findings.push(...(await checkOldState(folder, run)));
     const missing = await checkProducers(folder, run);
     // So that a destroy that has been cut short, or has ended, can be run again.
     if (flags.destroys && findings.length === 0 && missing.length > 0 && (await stateIfReadable(folder))?.empty) {

@@ -26,13 +26,14 @@ export class StackFolder {
   /** The engine's own folder, usually `.terraform`. */
   readonly dataPath: string;
   readonly #env: NodeJS.ProcessEnv;
+  #pulled: Captured | undefined;
 
   constructor(
     readonly stack: CompiledStack,
     readonly site: Site,
   ) {
     this.name = stack.name;
-    this.path = join(site.outdir, stack.name);
+    this.path = stack.module.directory;
     // In a shared folder, the engine would take one stack's backend for the former backend of the next.
     const data = process.env.TF_DATA_DIR || ".terraform";
     this.dataPath = isAbsolute(data) ? join(data, stack.name) : resolve(this.path, data);
@@ -46,6 +47,7 @@ export class StackFolder {
   /** Runs the engine on the user's terminal. Its files stay as they are until it ends, even if we are killed. */
   async run(args: readonly string[], stdout: "stdout" | "stderr" = "stdout"): Promise<Outcome> {
     const { engine, outdir } = this.site;
+    this.#pulled = undefined;
     let release: (() => void) | undefined;
     const claim = (pid: number): void => {
       try {
@@ -63,6 +65,12 @@ export class StackFolder {
     } finally {
       release?.();
     }
+  }
+
+  /** The state as the engine prints it. The backend is asked once between two runs. */
+  pullState(): Captured {
+    this.#pulled ??= this.capture("state", "pull");
+    return this.#pulled;
   }
 
   /** Runs the engine unseen and without input. Only for what changes no state. */

@@ -1,5 +1,6 @@
 import { join, resolve } from "node:path";
 import { readIfPresent } from "../../synth/output-folder/index.js";
+import { READER_PREFIX } from "../../synth/stacks/remote-state.js";
 import { initialise } from "./init.js";
 import { DEFAULT_WORKSPACE, type StackFolder } from "./stack-folder.js";
 
@@ -26,8 +27,6 @@ interface StoredResource {
   readonly instances: readonly { readonly attributes?: { readonly outputs?: { readonly value?: object } } }[];
 }
 
-const READER_PREFIX = "stack--";
-
 /** Reads a local file itself. For any other state it asks the engine, after an unseen `init` if that is needed. */
 export async function readState(folder: StackFolder): Promise<State | UnreadableState> {
   const file = localStateFile(folder);
@@ -40,7 +39,7 @@ export async function readState(folder: StackFolder): Promise<State | Unreadable
     if ("failure" in result) failure = result.failure;
     return failure === undefined;
   });
-  const pulled = failure === undefined ? folder.capture("state", "pull") : { failure };
+  const pulled = failure === undefined ? folder.pullState() : { failure };
   if ("failure" in pulled) return pulled;
   return parseState(pulled.stdout) ?? { failure: "the engine printed no state that tfsynth knows" };
 }
@@ -76,11 +75,6 @@ export function localStateFile({ stack, path, workspace }: StackFolder): string 
 export function defaultStateFile(root: string, stack: string, workspace: string): string {
   const file = join(root, `terraform.${stack}.tfstate`);
   return workspace === DEFAULT_WORKSPACE ? file : join(`${file}.d`, workspace, "terraform.tfstate");
-}
-
-/** The name of the data source through which other stacks read `producer`. */
-export function readerName(producer: string): string {
-  return READER_PREFIX + producer;
 }
 
 function parseState(text: string): State | undefined {

@@ -48,7 +48,7 @@ function memberOfEach(block: Reference, form: string | undefined, member: Expres
  * These names live in state, so this rule can never change. A part that would blur where it ends is written as `-`
  * and its bytes in hexadecimal, which keeps different addresses apart.
  */
-function joinName(parts: readonly string[]): string {
+export function joinName(parts: readonly string[]): string {
   const isClear = (part: string): boolean => isIdentifier(`_${part}`) && !/^$|^-|--|-$/.test(part);
   return parts.map((part) => (isClear(part) ? part : `-${Buffer.from(part).toString("hex")}`)).join("--");
 }

@@ -8,11 +8,15 @@ import { call, reference, stringLiteral } from "../../model/expression.js";
 import type { Engine, Module } from "../../model/module.js";
 import { namesIn } from "../../model/resolve.js";
 import { remoteStateOf } from "./remote-state.js";
+import { findSharedStates } from "./shared-state.js";
 
 type Report = (diagnostic: Diagnostic) => void;
 
 /** The root module of each stack, with the outputs and reads that carry values between them. Producers come first. */
 export function linkStacks(stacks: readonly LoweredStack[], engine: Engine, report: Report): Module[] {
+  findSharedStates(stacks.map(({ record, module }) => ({ name: record.name, settings: module.settings }))).forEach(
+    report,
+  );
   const modules = new Map(stacks.map(({ record, module }) => [record, module]));
   const wanted = new Map(stacks.map(({ record }) => [record, new Map<string, StackRead>()]));
   for (const read of stacks.flatMap(({ reads }) => reads)) {
@@ -37,7 +41,8 @@ function withReads(
   const states = new Map<StackRecord, Resource>();
   const locals = reads.map(({ producer, output, local: name, location }): Local => {
     const source = modules.get(producer) ?? module;
-    const state = states.get(producer) ?? remoteStateOf(producer.name, source.settings, location, report);
+    const state =
+      states.get(producer) ?? remoteStateOf(producer.name, source.settings, module.settings, location, report);
     states.set(producer, state);
     const value = { ...reference("data", state.type, state.name, "outputs", output, "value"), location };
     // Reading an output from state loses its mark.

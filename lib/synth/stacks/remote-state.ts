@@ -5,10 +5,19 @@ import { type Expression, type ObjectEntry, reference, stringLiteral } from "../
 import type { Place } from "../../model/location.js";
 import type { Settings } from "../../model/module.js";
 
+/** Before a stack's name, names the data source that reads it. It lives in state, so it can never change. */
+export const READER_PREFIX = "stack--";
+
+/** Whether a stack's workspace is its own, as with remote runs, and not one of a set that all stacks have. */
+export function hasOwnWorkspace({ backend, cloud }: Settings): boolean {
+  return cloud !== undefined || backend?.type === "remote";
+}
+
 /** The data source by which another stack reads the state of `stack`. */
 export function remoteStateOf(
   stack: string,
   { backend, cloud }: Settings,
+  reader: Settings,
   location: Place,
   report: (diagnostic: Diagnostic) => void,
 ): Resource {
@@ -29,13 +38,13 @@ export function remoteStateOf(
     { name: "config", value: asValue({ ...body, blocks: only }), location },
   ];
   // Else a run in any workspace would read the default one's values.
-  if (type !== "http" && !cloud && !named) {
+  if (type === "remote" ? !cloud && !named : type !== "http" && !hasOwnWorkspace(reader)) {
     settings.push({ name: "workspace", value: { ...reference("terraform", "workspace"), location }, location });
   }
   return {
     mode: "data",
     type: "terraform_remote_state",
-    name: `stack--${stack}`,
+    name: READER_PREFIX + stack,
     body: { arguments: settings, blocks: [] },
     schema: REMOTE_STATE_SCHEMA,
     dependsOn: [],

@@ -4,7 +4,7 @@ import type { Module } from "../../../model/module.js";
 import { resourceAddress } from "../../../model/names.js";
 import { printExpression } from "../../../model/print.js";
 import type { CompiledStack } from "../../../synth/compilation.js";
-import { readerName } from "../state.js";
+import { READER_PREFIX } from "../../../synth/stacks/remote-state.js";
 
 /** Something about state. It is an error if it `stops` the run. */
 export function finding(stops: boolean, message: string, location: Place, details: Details): Diagnostic {
@@ -13,7 +13,7 @@ export function finding(stops: boolean, message: string, location: Place, detail
 
 /** Where `reader` reads `producer`, or else where it is declared. */
 export function placeOfRead(reader: CompiledStack, producer: string): Place {
-  const wanted = readerName(producer);
+  const wanted = READER_PREFIX + producer;
   return (reader.module.resources.find(({ mode, name }) => mode === "data" && name === wanted) ?? reader).location;
 }
 

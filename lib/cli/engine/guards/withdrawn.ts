@@ -1,3 +1,4 @@
+import { joinName } from "../../../dsl/lower/stack-reads.js";
 import type { Diagnostic } from "../../../model/diagnostic.js";
 import type { Run } from "../run.js";
 import type { StackFolder } from "../stack-folder.js";
@@ -30,6 +31,6 @@ export async function checkWithdrawn(folder: StackFolder, { folders, flags }: Ru
 
 /** A cross-stack output is named after its source's address. */
 function isSharedIn(outputs: readonly string[], block: string): boolean {
-  const prefix = `${block.replace(".", "--")}--`;
+  const prefix = `${joinName(block.split("."))}--`;
   return outputs.some((output) => `${output}--`.startsWith(prefix));
 }

@@ -1,11 +1,11 @@
 import type { Diagnostic } from "../../../model/diagnostic.js";
+import { hasOwnWorkspace } from "../../../synth/stacks/remote-state.js";
 import type { Run } from "../run.js";
-import type { StackFolder } from "../stack-folder.js";
 import { finding } from "./finding.js";
 
 /** `workspace select` affects one stack's folder. Whether that has put stacks that belong together in different ones. */
 export function checkWorkspaces({ folders, selected }: Run): Diagnostic[] {
-  const comparable = folders.filter(hasOrdinaryWorkspaces);
+  const comparable = folders.filter(({ stack }) => !hasOwnWorkspace(stack.module.settings));
   return comparable.flatMap((reader) =>
     comparable
       .filter(({ name }) => reader.stack.dependsOn.includes(name))
@@ -16,10 +16,4 @@ export function checkWorkspaces({ folders, selected }: Run): Diagnostic[] {
         return finding(true, message, reader.stack.location, { help: "set TF_WORKSPACE, which holds for every stack" });
       }),
   );
-}
-
-/** With remote runs, each stack has a workspace of its own. */
-function hasOrdinaryWorkspaces({ stack }: StackFolder): boolean {
-  const { cloud, backend } = stack.module.settings;
-  return cloud === undefined && backend?.type !== "remote";
 }

@@ -1,0 +1,83 @@
+import { type Diagnostic, error, warning } from "../../model/diagnostic.js";
+import type { Settings } from "../../model/module.js";
+import { printExpression } from "../../model/print.js";
+
+/** The arguments of a backend that say where a state is. */
+interface Whereabouts {
+  /** The one that tells the states in a store apart. */
+  readonly name: string;
+  /** Whether the engine does without it. */
+  readonly hasDefault?: boolean;
+  /** Those that name the store. */
+  readonly store: readonly string[];
+  /** Those that are seldom needed for that. */
+  readonly rare?: readonly string[];
+}
+
+const REMOTE: Whereabouts = { name: "workspaces.name", store: ["organization"], rare: ["hostname"] };
+
+const WHEREABOUTS: Readonly<Record<string, Whereabouts>> = {
+  azurerm: { name: "key", store: ["storage_account_name", "container_name"], rare: ["environment"] },
+  cloud: REMOTE,
+  consul: { name: "path", store: ["address"], rare: ["datacenter"] },
+  cos: { name: "key", hasDefault: true, store: ["bucket"], rare: ["prefix", "region"] },
+  gcs: { name: "prefix", hasDefault: true, store: ["bucket"], rare: ["storage_custom_endpoint"] },
+  http: { name: "address", store: [], rare: ["headers", "username"] },
+  kubernetes: {
+    name: "secret_suffix",
+    store: ["namespace"],
+    rare: ["host", "config_path", "config_paths", "config_context", "config_context_cluster"],
+  },
+  local: { name: "path", store: [] },
+  oci: { name: "key", hasDefault: true, store: ["namespace", "bucket"], rare: ["region"] },
+  oss: { name: "key", hasDefault: true, store: ["bucket"], rare: ["prefix", "endpoint"] },
+  pg: { name: "schema_name", hasDefault: true, store: ["conn_str"], rare: ["table_name"] },
+  remote: REMOTE,
+  s3: { name: "key", store: ["bucket"], rare: ["endpoint", "endpoints"] },
+};
+
+/** Equal for two backends that lead to one state. Absent if the state's name is yet to be given. */
+export function stateIdentity(type: string, settingOf: (argument: string) => unknown): string | undefined {
+  if (!Object.hasOwn(WHEREABOUTS, type)) return undefined;
+  const { name, hasDefault, store, rare = [] } = WHEREABOUTS[type] as Whereabouts;
+  if (!hasDefault && (settingOf(name) ?? undefined) === undefined) return undefined;
+  return JSON.stringify([type === "cloud" ? "remote" : type, ...[name, ...store, ...rare].map(settingOf)]);
+}
+
+/** How to part two stacks that have one state. */
+export function partingRemedy(type: string): string {
+  return `give each stack its own ${WHEREABOUTS[type]?.name}`;
+}
+
+/** Two stacks with one state would destroy each other's resources. It is an error unless `init` could yet part them. */
+export function findSharedStates(stacks: readonly { name: string; settings: Settings }[]): Diagnostic[] {
+  const owners = new Map<string, { name: string; location: Diagnostic["location"] }>();
+  return stacks.flatMap(({ name, settings: { backend, cloud } }) => {
+    const written = backend ?? cloud;
+    if (!written) return [];
+    const type = backend?.type ?? "cloud";
+    const settingOf = (path: string): string | undefined => {
+      const [outer, inner] = path.split(".");
+      const body = inner === undefined ? written.body : written.body.blocks.find(({ name }) => name === outer)?.body;
+      const value = body?.arguments.find(({ name }) => name === (inner ?? outer))?.value;
+      return value && value.kind !== "null" && value.kind !== "invalid" ? printExpression(value) : undefined;
+    };
+    const identity = stateIdentity(type, settingOf);
+    if (identity === undefined) return [];
+    const owner = owners.get(identity);
+    if (!owner) {
+      owners.set(identity, { name, location: written.location });
+      return [];
+    }
+
+    const { name: naming, store } = WHEREABOUTS[type] as Whereabouts;
+    const open = [naming, ...store].filter((argument) => settingOf(argument) === undefined);
+    const unless = open.length === 0 ? "" : `, unless they are given a different ${open.join(" or ")} from outside`;
+    const message = `the stacks ${owner.name} and ${name} have one state${unless}; each would destroy the other's resources`;
+    const notes = [{ message: `the backend of ${owner.name}`, location: owner.location }];
+    return (open.length === 0 ? error : warning)("state", message, written.location, {
+      notes,
+      help: partingRemedy(type),
+    });
+  });
+}
