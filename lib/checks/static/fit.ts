@@ -6,7 +6,7 @@ import { nearMatches } from "../../model/near-match.js";
 import type { AttributeSchema } from "../../model/schema.js";
 import type { Type } from "../../model/type.js";
 import { findMismatch, kindsAgree, type Mismatch, type ObjectType, partOf, stepTo } from "./mismatch.js";
-import { behind, fail, inLoop, refuse, reportIgnored, type Spot, sometimes, warn } from "./spot.js";
+import { behind, fail, inLoop, isCertain, reportIgnored, type Spot, sometimes, warn } from "./spot.js";
 import { choices, conversionRemedy, describe, nameOf } from "./wording.js";
 
 /** Something that takes a value of a certain type. */
@@ -45,9 +45,15 @@ export function subjectOf({ holder }: Spot, { name, owner }: Pick<Slot, "name" |
   return `${name}${path} of ${owner ?? nameOf(holder)}`;
 }
 
-export function reportComputed(spot: Spot, slot: Pick<Slot, "name" | "owner" | "location">): void {
+/** The engine lets null pass there. */
+export function reportComputed(spot: Spot, node: Expression, slot: Slot): void {
+  if (node.kind === "null" || node.kind === "invalid") return;
+  const { type, nullable } = spot.scope.infer(node);
+  const mayBeNull = nullable || type.kind === "any";
+  if (mayBeNull && spot.module.language === "hcl" && !isCertain(spot, node)) return;
   const message = `${subjectOf(spot, slot)} cannot be set, because the provider computes it`;
-  refuse(spot, error("invalid-value", message, slot.location, { help: "remove it; it can only be read" }));
+  const diagnostic = error("invalid-value", message, slot.location, { help: "remove it; it can only be read" });
+  fail(nullable && node.kind !== "reference" ? sometimes(spot) : spot, diagnostic, node);
 }
 
 export function isComputedOnly({ required, optional }: AttributeSchema): boolean {
@@ -119,7 +125,7 @@ function fitEntries(spot: Spot, node: ObjectExpression, slot: Slot): void {
     const schema = wanted.kind === "object" ? slot.schema?.nested?.get(key.value) : undefined;
     const inner = type && part(slot, type, stepTo(key.value), location, schema);
     if (!inner) unset.delete(reportDropped(spot, key.value, wanted as ObjectType, { ...slot, location }, unset) ?? "");
-    else if (schema && isComputedOnly(schema) && value.kind !== "null") reportComputed(spot, inner);
+    else if (schema && isComputedOnly(schema)) reportComputed(spot, value, inner);
     else fit(spot, value, inner);
   }
   if (wanted.kind !== "object" || slot.partial) return;
@@ -136,8 +142,9 @@ function reportDropped(spot: Spot, key: string, wanted: ObjectType, slot: Slot, 
   const [meant] = nearMatches(key, unset);
   const message = `${subjectOf(spot, slot)} has no key ${key}, and the engine would drop it without a word`;
   const help = meant === undefined ? choices(wanted.attributes.keys()) : `did you mean ${meant}?`;
-  const breaks = meant !== undefined && !wanted.attributes.get(meant)?.optional && !slot.partial;
-  (breaks ? fail : reportIgnored)(spot, error("unknown-argument", message, slot.location, { help }));
+  const diagnostic = error("unknown-argument", message, slot.location, { help });
+  if (meant !== undefined && !wanted.attributes.get(meant)?.optional && !slot.partial) fail(spot, diagnostic);
+  else reportIgnored(spot, diagnostic);
   return meant;
 }
 

@@ -5,6 +5,7 @@ import type { Expression } from "../../model/expression.js";
 import type { Place } from "../../model/location.js";
 import type { Module } from "../../model/module.js";
 import type { BlockSchema } from "../../model/schema.js";
+import { forEachBodyValue } from "../../model/walk.js";
 import { type Spot, warn } from "./spot.js";
 import type { Survey } from "./survey.js";
 import { either, nameOf } from "./wording.js";
@@ -19,7 +20,7 @@ const PUBLIC_NAME =
   /(^|_)(id|ids|arn|name|names|type|user|username|email|description|label|host|url|uri|endpoint|public_key|certificate|cert|chain|version|user_data)$/;
 /** Stand-ins, paths, and the addresses of secrets that are kept elsewhere. */
 const NO_SECRET =
-  /^(\s*|test|mock(_\w+)?|fake|dummy|placeholder|none|null|unset|true|false|x+|\*+|<.*>|(arn:|projects\/|\{\{|~\/|\.\.?\/).*|.*\.(pem|json|key))$/i;
+  /^(\s*|test|mock(_\w+)?|fake|dummy|placeholder|none|null|unset|true|false|x+|\*+|<.*>|(arn:|projects\/|\{\{|~\/|\.\.?\/).*|(\/[a-z][\w.%-]*){2,}|.*\.(pem|json|key))$/i;
 /** Formats that give a secret away whatever holds it. */
 const SECRET_TEXT =
   /-----BEGIN [A-Z ]*PRIVATE KEY-----\s+[\w+/]{40}|\bgh[pousr]_[A-Za-z0-9]{36}|\bgithub_pat_\w{80}|\bglpat-[\w-]{20}|\bxox[bp]-\d{8,}-[\w-]{20}|\bsk_live_[A-Za-z0-9]{24}/;
@@ -38,23 +39,29 @@ export function checkSecrets(spot: Spot): void {
       break;
     case "provider":
       searchBody(declaration.body, declaration.schema, true, found);
+      // The expressions of a provider that nothing uses are not checked otherwise.
+      if (spot.survey.context.graph.usesProvider(declaration)) break;
+      forEachBodyValue(declaration.body, (value, { location }) => {
+        if (value.kind === "string") checkSecretText(spot, value.value, location);
+      });
       break;
     case "call":
       for (const argument of declaration.arguments) {
         const variable = declaration.module && namesIn(declaration.module).variables.get(argument.name);
-        search(argument, variable?.sensitive || variable?.ephemeral, SECRET_NAME.test(argument.name), found);
+        search(argument, variable?.sensitive || variable?.ephemeral, namesSecret(argument), found);
       }
       break;
     case "variable": {
       const { name, default: fallback, sensitive } = declaration;
       if (!fallback) break;
       const inDefault = (_: string, location: Place): void => found("the default", location);
-      search({ ...fallback, name }, sensitive, SECRET_NAME.test(name), inDefault);
+      const argument = { ...fallback, name };
+      search(argument, sensitive, namesSecret(argument), inDefault);
       if (fallback.value.kind === "string") checkSecretText(spot, fallback.value.value, fallback.location);
       break;
     }
     case "local":
-      search(declaration, false, SECRET_NAME.test(declaration.name), (_, location) => found("the value", location));
+      search(declaration, false, namesSecret(declaration), (_, location) => found("the value", location));
       break;
   }
 }
@@ -85,15 +92,21 @@ function searchBody(body: Body, schema: BlockSchema | undefined, credentials: bo
     const attribute = schema?.attributes.get(name);
     const marked = (attribute?.sensitive || attribute?.writeOnly) && !isDeclaredPlain(body, name);
     // A resource's schema is trusted to mark its secrets; a provider's own often is not marked at all.
-    const named = credentials
-      ? SECRET_NAME.test(name) || CREDENTIAL_NAME.test(name)
-      : !schema && SECRET_NAME.test(name);
+    const named = credentials ? SECRET_NAME.test(name) || CREDENTIAL_NAME.test(name) : !schema && namesSecret(argument);
     if (marked || named) search(argument, marked, named, found);
   }
   for (const block of body.blocks) {
     const nested = schema?.blocks.get(block.name)?.block;
     if (nested || !schema) searchBody(block.body, nested, credentials, found);
   }
+}
+
+/** With only the name to go by, most finds would be the place where a secret is kept: `ssm_key_password = "db/admin"`. */
+function namesSecret({ name, value }: Argument): boolean {
+  if (!SECRET_NAME.test(name) || /(^|_)(ssm|path|param|parameter|file|env|name)_/i.test(name)) return false;
+  if (value.kind !== "string") return true;
+  const isPath = /^[\w.%-]*(\/[\w.%-]+)*\/[\w.%-]*(password|secret|key|token)$/i.test(value.value);
+  return !isPath && !(/[_-]/.test(value.value) && name.includes(value.value.replaceAll("-", "_")));
 }
 
 function searchConnection(connection: Connection | undefined, found: Found): void {

@@ -1,14 +1,15 @@
 import { type Holder, literalIndex, resolveReference } from "../../graph/index.js";
+import type { DynamicBlock } from "../../model/blocks.js";
 import type { Diagnostic } from "../../model/diagnostic.js";
-import type { Expression, Loop, Reference } from "../../model/expression.js";
+import { type Expression, type Loop, literalKey, type Reference } from "../../model/expression.js";
 import { findFunction } from "../../model/functions.js";
 import { isPrimitive, type TypeScope } from "../../model/inference/index.js";
 import type { Module } from "../../model/module.js";
-import { walk } from "../../model/walk.js";
+import { forEachReference, walk } from "../../model/walk.js";
 import { instancesOf } from "../cycles/instances.js";
 import type { Survey } from "./survey.js";
 
-/** Whether the engine evaluates an expression, and minds if that fails. It is `guarded` by `try` or by a test. */
+/** Whether the engine evaluates an expression, and minds if that fails. Inside `try` or `can` it is `guarded`. */
 export type Reach = "always" | "sometimes" | "guarded";
 
 /** A place in a declaration. */
@@ -18,6 +19,10 @@ export interface Spot {
   readonly holder: Holder;
   readonly scope: TypeScope;
   readonly reach: Reach;
+  /** In a dynamic block that may have no element. Until it has one, the engine looks at no reference in it. */
+  readonly dormant?: boolean | undefined;
+  /** What the conditions around it have probed, as `can(var.x.y)` does `var.x`. The author allows for its shape. */
+  readonly tested?: readonly string[] | undefined;
 }
 
 const TESTS: ReadonlySet<string> = new Set(["can", "try", "contains", "lookup", "keys"]);
@@ -28,29 +33,54 @@ export function sometimes<S extends Spot>(spot: S): S {
 
 /** Where the engine goes only if `condition` lets it. */
 export function behind<S extends Spot>(spot: S, condition: Expression): S {
-  let tests = false;
+  const tested = [...(spot.tested ?? [])];
   walk(condition, (node) => {
-    tests ||= node.kind === "call" && TESTS.has(node.name);
-    return !tests;
+    if (node.kind !== "call" || !TESTS.has(node.name)) return true;
+    tested.push(...sourcesOf(spot, node));
+    return false;
   });
-  return tests ? { ...spot, reach: "guarded" } : sometimes(spot);
+  return tested.length > 0 ? { ...sometimes(spot), tested } : sometimes(spot);
+}
+
+/** The declarations and loop variables that an expression reads. */
+function sourcesOf({ scope }: Spot, expression: Expression): string[] {
+  const sources: string[] = [];
+  forEachReference(expression, ({ root, steps }) => {
+    sources.push(scope.isLoopVariable(root) ? root : `${root}.${literalKey(steps[0])}`);
+  });
+  return sources;
 }
 
 /** The body of a loop, which is not evaluated for an empty collection. */
 export function inLoop<S extends Spot>(spot: S, loop: Loop): S {
-  const { type } = spot.scope.infer(loop.collection);
-  const runs = type.kind === "tuple" ? type.elements.length > 0 : type.kind === "object" && type.attributes.size > 0;
-  return { ...(runs ? spot : sometimes(spot)), scope: spot.scope.inLoop(loop) };
+  return { ...(hasElements(spot, loop.collection) ? spot : sometimes(spot)), scope: spot.scope.inLoop(loop) };
 }
 
-/** Reports what the engine refuses before it evaluates anything. */
-export function refuse({ survey }: Pick<Spot, "survey">, diagnostic: Diagnostic): void {
+export function inDynamicBlock(spot: Spot, block: DynamicBlock): Spot {
+  const scope = spot.scope.inDynamicBlock(block);
+  return hasElements(spot, block.forEach.value) ? { ...spot, scope } : { ...sometimes(spot), scope, dormant: true };
+}
+
+function hasElements({ scope }: Spot, collection: Expression): boolean {
+  const { type } = scope.infer(collection);
+  return type.kind === "tuple" ? type.elements.length > 0 : type.kind === "object" && type.attributes.size > 0;
+}
+
+/** Reports what the engine refuses whatever the values are. */
+export function refuse({ survey }: Spot, diagnostic: Diagnostic): void {
   survey.context.report(diagnostic);
 }
 
-/** Reports what the engine takes without a word, though it does nothing with it. */
-export function reportIgnored({ survey, module }: Spot, diagnostic: Diagnostic): void {
-  if (survey.isOwn(module)) survey.context.report(diagnostic);
+/** Reports a reference that the engine refuses before it evaluates it, so that neither `try` nor a test helps. */
+export function refuseReference(spot: Spot, diagnostic: Diagnostic): void {
+  if (spot.dormant) fail({ ...spot, reach: "sometimes" }, diagnostic);
+  else refuse(spot, diagnostic);
+}
+
+/** Reports what the engine takes without a word and ignores. Working HCL carries such leftovers, so there it only warns. */
+export function reportIgnored(spot: Spot, diagnostic: Diagnostic): void {
+  if (spot.module.language === "typescript") refuse(spot, diagnostic);
+  else warn(spot, diagnostic);
 }
 
 export function warn({ survey, module, holder, reach }: Spot, diagnostic: Diagnostic): void {
@@ -65,6 +95,7 @@ export function warn({ survey, module, holder, reach }: Spot, diagnostic: Diagno
  */
 export function fail(spot: Spot, diagnostic: Diagnostic, culprit?: Expression): void {
   if (spot.reach === "guarded") return;
+  if (culprit && sourcesOf(spot, culprit).some((source) => spot.tested?.includes(source))) return;
   if (spot.module.language === "typescript" || isCertain(spot, culprit)) refuse(spot, diagnostic);
   else warn(spot, { ...diagnostic, notes: [...diagnostic.notes, { message: "it fails once it is evaluated" }] });
 }

@@ -10,7 +10,7 @@ import { repositoryRoot } from "../../support/files.js";
  *     main.tf, in which "= x" is short for an output and "# here" marks the line to be reported
  *     --- path/of/another/file
  *
- * FLAGS are an engine's name, `root` for what cannot stand in a child module, and `apply` for what only fails then.
+ * FLAGS are an engine's name, `root` for what cannot stand in a child module, and `validate` or `apply` as the last step.
  */
 export interface Case {
   readonly title: string;
@@ -85,7 +85,8 @@ function parseCase(entry: string): Case {
     line: line || undefined,
     engines: named.length > 0 ? named : ENGINES,
     root: /root|apply/.test(flags),
-    command: body.includes("aws") ? "validate" : flags.includes("apply") ? "apply" : "plan",
+    command:
+      body.includes("aws") || flags.includes("validate") ? "validate" : flags.includes("apply") ? "apply" : "plan",
     files,
   };
 }

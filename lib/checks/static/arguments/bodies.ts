@@ -3,7 +3,7 @@ import { error } from "../../../model/diagnostic.js";
 import type { Place } from "../../../model/location.js";
 import type { AttributeSchema, BlockSchema, NestedBlockSchema } from "../../../model/schema.js";
 import { fit, isComputedOnly, reportComputed, subjectOf } from "../fit.js";
-import { fail, refuse, type Spot, sometimes, warn } from "../spot.js";
+import { fail, inDynamicBlock, refuse, type Spot, warn } from "../spot.js";
 import { either, nameOf } from "../wording.js";
 import { asBlocks, requiredNames } from "./schemas.js";
 import { reportUnknown } from "./unknown-argument.js";
@@ -58,7 +58,7 @@ function checkArgument(spot: Spot, argument: Argument, schema: AttributeSchema, 
     if (!schema.required || partial) return;
     fail(spot, error("missing-argument", `${subjectOf(spot, slot)} is required, so it cannot be null`, location));
   } else if (!isComputedOnly(schema)) fit(spot, value, slot);
-  else if (value.kind !== "invalid") reportComputed(spot, slot);
+  else reportComputed(spot, value, slot);
 }
 
 /** `ordinal` counts the static blocks of that name so far. */
@@ -75,7 +75,7 @@ function checkBlock(spot: Spot, block: NestedBlock, schema: NestedBlockSchema, o
     const message = `a ${name} block takes ${schema.nesting === "map" ? "one label" : "no label"}`;
     refuse(spot, error("invalid-block", message, location));
   }
-  const inner = block.kind === "dynamic" ? { ...sometimes(spot), scope: spot.scope.inDynamicBlock(block) } : spot;
+  const inner = block.kind === "dynamic" ? inDynamicBlock(spot, block) : spot;
   const path = frame.path ? `${frame.path}.${name}` : name;
   checkBody(inner, block.body, schema.block, { path, owner: frame.owner, location, partial: frame.partial });
 }

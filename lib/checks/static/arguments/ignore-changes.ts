@@ -4,7 +4,7 @@ import { attribute, literalKey, type Step } from "../../../model/expression.js";
 import { followSteps, isFault, schemaType } from "../../../model/inference/index.js";
 import { resourceAddress } from "../../../model/names.js";
 import { printSteps } from "../../../model/print.js";
-import { refuse, type Spot } from "../spot.js";
+import { refuse, reportIgnored, type Spot } from "../spot.js";
 import { describe } from "../wording.js";
 
 /** Each entry of `ignore_changes` must be a path that the resource has. */
@@ -26,6 +26,8 @@ export function checkIgnoredChanges(spot: Spot, resource: Resource): void {
         : on.kind === "list"
           ? `write ${before}[0]${printSteps(path.slice(index))}`
           : `ignore the whole of ${before}`;
-    refuse(spot, error("unknown-attribute", message, location, { help }));
+    // The engine takes any key in brackets on a list, though it matches nothing.
+    const report = on.kind === "list" && path[index]?.kind === "index" ? reportIgnored : refuse;
+    report(spot, error("unknown-attribute", message, location, { help }));
   }
 }

@@ -1,4 +1,4 @@
-import type { Check, Condition, Resource } from "../../../model/blocks.js";
+import type { Check, Condition, Removed, Resource } from "../../../model/blocks.js";
 import { error } from "../../../model/diagnostic.js";
 import type { Module } from "../../../model/module.js";
 import { walk } from "../../../model/walk.js";
@@ -6,11 +6,12 @@ import { refuse, type Spot } from "../spot.js";
 import type { Survey } from "../survey.js";
 import { either } from "../wording.js";
 
-/** The rules of the language that concern one declaration alone. */
+/** The rules of the language that concern one declaration alone. In HCL, the loader has applied some already. */
 export function checkBlockRules(spot: Spot): void {
   const { kind, declaration } = spot.holder;
   if (kind === "output") checkConditions(spot, declaration.preconditions, "precondition");
   else if (kind === "check") checkCheck(spot, declaration);
+  else if (kind === "removed") checkRemoved(spot, declaration);
   else if (kind === "resource") {
     checkConditions(spot, declaration.lifecycle?.preconditions, "precondition");
     checkConditions(spot, declaration.lifecycle?.postconditions, "postcondition");
@@ -41,6 +42,15 @@ function checkCheck(spot: Spot, { name, assertions, location }: Check): void {
   checkConditions(spot, assertions, "assertion");
   if (assertions.length === 0 && spot.module.language === "typescript") {
     refuse(spot, error("invalid-block", `check.${name} needs at least one assertion`, location));
+  }
+}
+
+function checkRemoved(spot: Spot, { provisioners = [] }: Removed): void {
+  if (spot.module.language !== "typescript") return;
+  for (const { when, location } of provisioners) {
+    if (when === "destroy") continue;
+    const help = 'add when: "destroy"';
+    refuse(spot, error("invalid-block", "a Removed can have only destroy provisioners", location, { help }));
   }
 }
 

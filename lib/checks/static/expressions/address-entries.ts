@@ -3,7 +3,7 @@ import type { Reference } from "../../../model/expression.js";
 import type { Place } from "../../../model/location.js";
 import { printExpression } from "../../../model/print.js";
 import { forEachReference } from "../../../model/walk.js";
-import { reportIgnored } from "../spot.js";
+import { refuse } from "../spot.js";
 import { either, spell, upTo } from "../wording.js";
 import { invalid } from "./invalid-reference.js";
 import type { SiteSpot } from "./site-spot.js";
@@ -22,7 +22,7 @@ export function checkDependency(spot: SiteSpot, entry: Reference, target: Target
   } else if (target.kind === "output" && !target.output && target.call.module && !target.call.module.incomplete) {
     const diagnostic = unknownOutput(spot, target.call, target.name, location);
     const message = "the engine would not say so: Terraform waits for the whole module instead, OpenTofu for nothing";
-    reportIgnored(spot, { ...diagnostic, notes: [...diagnostic.notes, { message }] });
+    if (spot.survey.isOwn(module)) refuse(spot, { ...diagnostic, notes: [{ message }] });
   }
 }
 

@@ -60,6 +60,11 @@ const ARITY: ReadonlyMap<string, readonly [number, number?]> = new Map(
   }),
 );
 
+const RETIRED: ReadonlyMap<string, string> = new Map([
+  ["list", "write tolist([a, b])"],
+  ["map", "write tomap({ key = value })"],
+]);
+
 /** The second argument of `convert` is a type. */
 export function evaluatedArguments({ name, args }: Call): readonly Expression[] {
   return name === "convert" || name === "core::convert" ? args.slice(0, 1) : args;
@@ -89,7 +94,7 @@ export function checkCall(spot: Spot, node: Call, location: Place): void {
   for (const [index, argument] of evaluatedArguments(node).entries()) {
     const parameter = parameters[index] ?? variadic;
     if (!parameter || index >= given) break;
-    const slot = { type: parameter.type, name: `argument ${index + 1}`, owner: name, location };
+    const slot = { type: parameter.type, name: `the parameter ${parameter.name}`, owner: name, location };
     const kinds = parameter.type.kind === "any" && KINDS.get(`${name} ${parameter.name}`);
     if (argument.kind === "null" && !parameter.nullable) {
       fail(spot, error("invalid-value", `${slot.name} of ${name} cannot be null`, location));
@@ -120,7 +125,7 @@ function signatureOf(spot: Spot, name: string, location: Place): FunctionSignatu
       ([, each]) => (each.inProvider ?? false) === inProvider && each.engines.includes(engine),
     );
     const names = offered.map(([each]) => each);
-    return unknown(`there is no function called ${name}`, spot.survey.suggest(bare, names));
+    return unknown(`there is no function called ${name}`, RETIRED.get(name) ?? spot.survey.suggest(bare, names));
   }
   if (signature.engines.includes(engine)) return signature;
   const other = engine === "tofu" ? "terraform" : "tofu";

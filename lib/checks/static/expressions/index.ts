@@ -1,9 +1,9 @@
 import { forEachSite, type Site } from "../../../graph/index.js";
 import type { Body } from "../../../model/blocks.js";
-import { BOOL, STRING, type Type } from "../../../model/type.js";
+import { BOOL, NUMBER, STRING, type Type } from "../../../model/type.js";
 import { fit } from "../fit.js";
 import { COLLECTIONS, fitKinds } from "../fit-kinds.js";
-import { type Spot, sometimes } from "../spot.js";
+import { inDynamicBlock, type Spot, sometimes } from "../spot.js";
 import { checkExpression } from "./operands.js";
 import type { SiteSpot } from "./site-spot.js";
 
@@ -34,7 +34,7 @@ function checkBody(spot: Spot, { arguments: values, blocks }: Body): void {
       const { value, location } = block.forEach;
       checkExpression(at(spot, inArgument(block.name, location)), value);
       fitKinds(spot, value, COLLECTIONS, { name: "for_each", owner: `the dynamic block ${block.name}`, location });
-      inner = { ...sometimes(spot), scope: spot.scope.inDynamicBlock(block) };
+      inner = inDynamicBlock(spot, block);
       for (const label of block.labels) checkExpression(at(inner, inArgument(block.name, block.location)), label);
     }
     checkBody(inner, block.body);
@@ -45,13 +45,15 @@ function inArgument(name: string, location: Site["location"]): SiteSpot["site"] 
   return { role: "argument", name, location, provisioner: undefined };
 }
 
-function at({ survey, module, holder, scope, reach }: Spot, site: SiteSpot["site"]): SiteSpot {
-  return { survey, module, holder, scope, reach, site, location: site.location };
+function at({ survey, module, holder, scope, reach, dormant }: Spot, site: SiteSpot["site"]): SiteSpot {
+  return { survey, module, holder, scope, reach, dormant, site, location: site.location };
 }
 
 /** The type that the language itself demands there. */
 function typeOf({ role, name }: Site): Type | undefined {
   switch (role) {
+    case "count":
+      return NUMBER;
     case "lifecycle":
       return BOOL;
     case "validation":

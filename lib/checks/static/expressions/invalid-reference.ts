@@ -4,7 +4,7 @@ import { literalKey, type Reference } from "../../../model/expression.js";
 import type { Place } from "../../../model/location.js";
 import { isIdentifier, resourceAddress } from "../../../model/names.js";
 import { printExpression } from "../../../model/print.js";
-import { refuse } from "../spot.js";
+import { refuseReference } from "../spot.js";
 import { choices, either, nameOf, spell, upTo } from "../wording.js";
 import type { SiteSpot } from "./site-spot.js";
 import { declaredElsewhere } from "./undeclared-reference.js";
@@ -101,6 +101,6 @@ export function reportNeedlessKey(spot: SiteSpot, reference: Reference, position
 }
 
 export function invalid(spot: SiteSpot, message: string, location: Place, help?: string): true {
-  refuse(spot, error("invalid-reference", message, location, { help }));
+  refuseReference(spot, error("invalid-reference", message, location, { help }));
   return true;
 }

@@ -1,4 +1,4 @@
-import { namesIn, type Target } from "../../../graph/index.js";
+import type { Target } from "../../../graph/index.js";
 import type { ModuleCall, Resource } from "../../../model/blocks.js";
 import { error } from "../../../model/diagnostic.js";
 import { literalKey, type Reference, type Step } from "../../../model/expression.js";
@@ -7,8 +7,9 @@ import type { Place } from "../../../model/location.js";
 import type { Module } from "../../../model/module.js";
 import { printExpression, printSteps } from "../../../model/print.js";
 import { quote } from "../../../model/quote.js";
+import { hasMember } from "../../../model/resolve.js";
 import { instancesOf } from "../../cycles/instances.js";
-import { fail, refuse, sometimes, warn } from "../spot.js";
+import { fail, refuseReference, sometimes, warn } from "../spot.js";
 import { either, spell, upTo } from "../wording.js";
 import type { SiteSpot } from "./site-spot.js";
 
@@ -45,7 +46,7 @@ export function lacksInstanceKey(spot: SiteSpot, reference: Reference, target: T
 
   if (block.count) {
     if (isNumeric(name)) return false;
-    (unconditional ? refuse : fail)(spot, keyless());
+    (unconditional ? refuseReference : fail)(spot, keyless());
     return true;
   }
   const isMember = hasMember(block, name);
@@ -56,19 +57,13 @@ export function lacksInstanceKey(spot: SiteSpot, reference: Reference, target: T
   if (isKey) {
     if (!needsBrackets) return false;
     const help = `write ${spell(spot.module, all)}[${quote(name)}]${printSteps(read.slice(1))}`;
-    (unconditional ? refuse : warn)(spot, diagnostic("the key of an instance goes in brackets", help));
-  } else if (unconditional) refuse(spot, keyless());
+    (unconditional ? refuseReference : warn)(spot, diagnostic("the key of an instance goes in brackets", help));
+  } else if (unconditional) refuseReference(spot, keyless());
   else if (keys) fail(spot, keyless(), reference);
   else if (splat) fail(sometimes(spot), keyless());
   else if (first?.kind === "attribute" || spot.module.language === "typescript") warn(spot, keyless());
   else return false;
   return true;
-}
-
-/** Whether one instance has this attribute or output; undefined if that cannot be told. */
-function hasMember(block: Resource | ModuleCall, name: string): boolean | undefined {
-  if (!("mode" in block)) return block.module && namesIn(block.module).outputs.has(name);
-  return block.schema && (block.schema.attributes.has(name) || block.schema.blocks.has(name));
 }
 
 function remedy(module: Module, block: Resource | ModuleCall, all: string, read: readonly Step[]): string {

@@ -2,7 +2,7 @@ import { attributeName, type Names, namesIn, type Target } from "../../../graph/
 import { error } from "../../../model/diagnostic.js";
 import type { Reference } from "../../../model/expression.js";
 import type { Place } from "../../../model/location.js";
-import { refuse, type Spot } from "../spot.js";
+import { refuseReference, type Spot } from "../spot.js";
 
 const PREFIXES = { variables: "var.", locals: "local.", calls: "module.", resources: "" } as const;
 const TABLES = Object.keys(PREFIXES) as (keyof typeof PREFIXES)[];
@@ -25,7 +25,7 @@ export function reportUndeclared(
   const advice =
     module.language === "typescript" ? "interpolate the construct itself, as in hcl`${network.id}`" : undefined;
   const help = meant ? `did you mean ${meant}?` : (near ?? advice);
-  refuse(spot, error("undeclared-reference", `${address} is not declared in this module`, location, { help }));
+  refuseReference(spot, error("undeclared-reference", `${address} is not declared in this module`, location, { help }));
 }
 
 /** The address of a variable, local or module call that has this name. */

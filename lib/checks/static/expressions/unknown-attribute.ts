@@ -6,7 +6,7 @@ import { type Fault, isFault, isLiteralObject, isNumeric, isPrimitive } from "..
 import type { Place } from "../../../model/location.js";
 import { printExpression, printSteps } from "../../../model/print.js";
 import { instancesOf } from "../../cycles/instances.js";
-import { fail, isCertain, refuse, type Spot, sometimes } from "../spot.js";
+import { fail, isCertain, refuse, refuseReference, type Spot, sometimes } from "../spot.js";
 import { callOf, choices, describe, either, spell, upTo } from "../wording.js";
 import { reportNeedlessKey } from "./invalid-reference.js";
 import type { SiteSpot } from "./site-spot.js";
@@ -32,7 +32,9 @@ export function checkSteps(spot: SiteSpot, node: Reference | Access, location: P
     diagnostic = unknownOutput(spot, call, key, location);
   } else diagnostic = describeFault(spot, node, fault, location);
 
-  if (isCheckedEarly(node, target, index)) refuse(spot, diagnostic);
+  // It lets any key in brackets pass on a list of blocks.
+  const mayPass = on.kind === "list" && node.steps[index]?.kind === "index";
+  if (!mayPass && isCheckedEarly(node, target, index)) refuseReference(spot, diagnostic);
   else if (isLiteralObject(on) || (on.kind === "tuple" && isNumeric(key))) {
     // Which keys such a value has is a matter of data, and the author may have tested for it.
     if (isCertain(spot, node)) refuse(spot, diagnostic);
