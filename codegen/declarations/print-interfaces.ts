@@ -2,7 +2,8 @@ import { compile } from "json-schema-to-typescript";
 import type { Interface, Member, Namespace } from "./interfaces.js";
 import type { Shape } from "./shape.js";
 
-const MEMBER = /^(?:\/\*\*\n(?: \* .*\n)* \*\/\n)?[\w$"].*: .+$/gm;
+/** One member in the library's output, with its comment. */
+const MEMBER = /(?<=\n)(?:\/\*\*\n(?: \* .*\n)* \*\/\n)?[\w$"][^\n]*: .+/g;
 
 /** Prints interfaces. The library is slow and most members recur, so each is compiled once. */
 export class InterfacePrinter {

@@ -77,7 +77,7 @@ export const MODES = Object.keys(SECTIONS) as readonly ResourceMode[];
 
 /** The bodies of a provider's types of one mode, by type. */
 export function typesOf(provider: ProviderJson, mode: ResourceMode): Map<string, BlockJson> {
-  return new Map(Object.entries(provider[SECTIONS[mode]] ?? {}).map(([type, { block = {} }]) => [type, block]));
+  return new Map(Object.entries(provider[SECTIONS[mode]] ?? {}).map(([type, { block }]) => [type, block ?? {}]));
 }
 
 /** The text is not what `providers schema -json` prints. */

@@ -71,6 +71,27 @@ terraformTest("a changed setting, module system or file makes the bindings stale
   }
 });
 
+terraformTest("synth refuses to write a requirement that synth.json has since changed", () => {
+  const project = bindingsProject(["null", "time"], {
+    "main.ts": `import { App, Stack } from "tfsynth";
+      import { Resource } from "./.gen/null/index.js";
+      const app = new App();
+      new Resource(new Stack(app, "s"), "a");
+      export default app;`,
+  });
+  const changed = { source: "hashicorp/null", version: "~> 3.3" };
+  writeFiles(project, config({ null: { source: "NULL" }, time: changed }));
+  assert.is(synth(project).status, 0, "another spelling of the source, and a provider that is not imported");
+
+  writeFiles(project, config({ null: changed }));
+  const { status, stderr } = synth(project);
+  assert.is(status, 1);
+  assert.match(stderr, "error[stale-bindings]: .gen/null was written for hashicorp/null, and synth.json asks for");
+  get(project);
+  assert.is(synth(project).status, 0);
+  assert.equal(JSON.parse(read(project, "synth.out/s/main.tf.json")).terraform.required_providers.null, changed);
+});
+
 test("with no engine, says how to get one", () => {
   const said = refusal(tempProject(config(settingsFor(["null"]))), [], NO_ENGINE);
   assert.match(said, "install Terraform");

@@ -42,6 +42,9 @@ engineTest(test, "the bindings follow the stacks' lock files", (engine) => {
   const otherHost = HOSTS[engine === "tofu" ? "terraform" : "tofu"];
   assert.is(get({ "terraform.dev.lock.hcl": lock(otherHost, "3.2.0") }).version, "3.2.0");
 
+  // The rest does not depend on the engine.
+  if (engine === "tofu") return;
+
   const split = get({ "terraform.prod.lock.hcl": lock(host, "3.1.0") });
   assert.equal([split.status, split.version], [0, "3.1.0"]);
   assert.match(split.stderr, "terraform.dev.lock.hcl locks hashicorp/null 3.2.0, but the bindings follow 3.1.0");

@@ -8,8 +8,15 @@ import { repositoryRoot, tempProject, writeFiles } from "./files.js";
 
 const cacheDirectory = join(repositoryRoot, "node_modules", ".cache", "tfsynth-bindings");
 
-/** What decides the text of a provider's bindings. */
-const GENERATOR = ["codegen/providers", "codegen/declarations", "codegen/script.ts", "lib/model/stored-schema.ts"];
+/** What decides what a provider's folder holds. */
+const GENERATOR = [
+  "codegen/providers",
+  "codegen/declarations",
+  "codegen/script.ts",
+  "codegen/stamp.ts",
+  "lib/cli/get",
+  "lib/model/stored-schema.ts",
+];
 
 /**
  * Puts bindings for the pinned HashiCorp providers of these names in a project's .gen, and lists them in its synth.json.

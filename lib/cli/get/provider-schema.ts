@@ -1,4 +1,4 @@
-import { readFileSync, writeFileSync } from "node:fs";
+import { readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { type ProviderJson, parseProviderSchemas, SchemaFault } from "../../../codegen/providers/engine-schema.js";
 import { error } from "../../model/diagnostic.js";
@@ -59,6 +59,8 @@ export async function schemaFromEngine(
     place,
     help,
   });
+  // It may take a gigabyte, which an interrupt from here on would leave behind.
+  writingTo(scratch, () => rmSync(join(scratch, ".terraform"), { recursive: true, force: true, maxRetries: 3 }));
   const [provider] = parse(text, message, place, help).values();
   if (!provider) throw new SynthError([error("engine", message, place, { help })]);
   return { provider, version: versionIn(readIfPresent(join(scratch, LOCK_FILE)) ?? "") };
