@@ -30,7 +30,6 @@ const COMBINATION_RULE = /(one|all) of\s+`.*` must be\s+specified/s;
 
 function shapeFaults(engine: EngineName, folder: string): string[] {
   const { diagnostics } = JSON.parse(tryEngine(engine, folder, "validate", "-json").stdout);
-  if (process.env.DUMP) writeFiles("/tmp/bind", { [`diag-${Date.now()}.json`]: JSON.stringify(diagnostics) });
   return diagnostics
     .filter(
       ({ severity, summary, detail }) =>
