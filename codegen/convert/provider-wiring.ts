@@ -66,8 +66,8 @@ export class ProviderWiring {
       const passed = entries.flatMap(({ inner, outer }): Passed[] => {
         const found = this.find(module, outer);
         if (found || outer.alias !== undefined) return [{ inner, outer: found }];
-        // A default that stays the default is inherited anyway.
-        return inner.alias === undefined ? [] : [{ inner, outer: this.#holdDefault(module, outer) }];
+        // Our own modules inherit a default anyway. Another may pass it on as an alias, and must be handed it for that.
+        return callee && inner.alias === undefined ? [] : [{ inner, outer: this.#holdDefault(module, outer) }];
       });
       this.#passed.set(call, passed);
     }

@@ -37,8 +37,6 @@ export interface Want {
   readonly asIs?: boolean | undefined;
   /** The TypeScript type that the place takes, where it is wider than `type`. */
   readonly accepts?: string | undefined;
-  /** No reference can stand here, not even a `cast`. */
-  readonly constant?: boolean | undefined;
 }
 
 /** What a name of Terraform stands for: a parameter, or, like `count`, an object of them. */
@@ -60,6 +58,8 @@ export interface Site {
   readonly standIns?: ReadonlyMap<Declaration, Parameter> | undefined;
   /** Set in a module's `inputs`, where `build`'s constants do not exist and the inputs are this parameter. */
   readonly outsideBuild?: Parameter | undefined;
+  /** No reference can stand here, not even a `cast`. */
+  readonly constant?: boolean | undefined;
   readonly location: Place;
 }
 

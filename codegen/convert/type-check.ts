@@ -33,17 +33,17 @@ export function typeErrors(project: Project, { source }: WrittenFile): readonly 
 
 /**
  * Moves on the slots that the compiler has refused, and says whether there were any. One fault causes others, so only
- * those of the most basic kind are mended at a time: steps, then values whose own type is wrong, then the rest.
+ * those of the most basic kind are mended at a time: steps and what loops go over, then values whose own type is wrong, then the rest.
  */
 export function mendSlots(errors: ReadonlyMap<WrittenFile, readonly ts.Diagnostic[]>, slots: Slots): boolean {
   const [steps, values, others] = [new Set<number>(), new Set<number>(), new Set<number>()] as const;
   for (const [file, diagnostics] of errors) {
     for (const { start = 0, length = 0 } of diagnostics) {
       const isTrial = file.source.getFullText().startsWith("satisfies Input<", start);
-      const { ranges, isExact } = suspects(file, start, start + length);
+      const { ranges, isExact } = suspects(file, start, start + length, slots);
       for (const { id } of ranges.filter((range) => slots.canEscalate(range.id))) {
         if (isTrial) values.add(id);
-        else (isExact && slots.kindOf(id) === "step" ? steps : others).add(id);
+        else (isExact && slots.kindOf(id) !== "value" ? steps : others).add(id);
       }
     }
   }
@@ -52,14 +52,19 @@ export function mendSlots(errors: ReadonlyMap<WrittenFile, readonly ts.Diagnosti
   return steps.size + values.size + others.size > 0;
 }
 
+interface Suspects {
+  readonly ranges: readonly SlotRange[];
+  readonly isExact: boolean;
+}
+
 /** The slot at which an error is, or else the outermost ones in the argument or member that it is about. */
-function suspects(file: WrittenFile, start: number, end: number): { ranges: SlotRange[]; isExact: boolean } {
-  const same = file.ranges.find((range) => range.start === start && range.end === end);
-  if (same) return { ranges: [same], isExact: true };
+function suspects(file: WrittenFile, start: number, end: number, slots: Slots): Suspects {
   const member = memberNamedAt(file.source.compilerNode, start);
-  const inside = outermost(file.ranges.filter((range) => range.start >= start && range.end <= (member?.end ?? end)));
-  if (inside.length > 0) return { ranges: inside, isExact: false };
-  const around = file.ranges.findLast((range) => range.start <= start && range.end >= end);
+  const within = file.ranges.filter((range) => range.start >= start && range.end <= (member?.end ?? end));
+  const inside = outermost(within.filter(({ id }) => slots.kindOf(id) !== "step"));
+  const [first] = inside;
+  if (first) return { ranges: inside, isExact: first.start === start && first.end === end };
+  const around = file.ranges.findLast((range) => range.start <= start && range.end >= end && !within.includes(range));
   return { ranges: around ? [around] : [], isExact: true };
 }
 

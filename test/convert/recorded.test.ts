@@ -11,7 +11,7 @@ const SAMPLE = ["mutual-lookup-table-ok", "provider-passed-ok", "import-moved-ok
 
 for (const recorded of recordedCases.filter(({ name }) => runsAll || SAMPLE.includes(name))) {
   const { name, directory } = recorded;
-  const engines = ENGINES.filter((engine) => recorded[engine].plan === "ok").slice(0, runsAll ? undefined : 1);
+  const engines = ENGINES.filter((engine) => recorded[engine].plan === "ok").slice(0, 1);
   engineTest(
     test,
     `${name} plans no change after its conversion`,

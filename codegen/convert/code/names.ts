@@ -45,7 +45,8 @@ export class Names {
   }
 
   #has(name: string): boolean {
-    return this.#taken.has(name) || (this.outer !== undefined && this.outer.#has(name));
+    if (this.#taken.has(name)) return true;
+    return this.outer ? this.outer.#has(name) : false;
   }
 }
 

@@ -1,5 +1,5 @@
-/** A failed `step` leaves what follows it without a type, so those are mended first. */
-export type SlotKind = "step" | "value";
+/** A `step` can be refused only for what is inside it. The others can be refused by the place in which they stand. */
+export type SlotKind = "step" | "collection" | "value";
 
 /** Where a slot stands in a file. */
 export interface SlotRange {

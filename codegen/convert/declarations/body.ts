@@ -21,33 +21,27 @@ export function argumentMember(argument: Argument, site: Site, want: Want | unde
 }
 
 /** The object literal of a body. All the blocks of one name make one member, where the first of them stood. */
-export function bodyCode(body: Body, schema: BlockSchema | undefined, site: Site, constant = false): string {
+export function bodyCode(body: Body, schema: BlockSchema | undefined, site: Site): string {
   const members = inSourceOrder<Argument | NestedBlock>([...body.arguments, ...body.blocks]).flatMap((item) => {
-    if (!("kind" in item)) return argumentMember(item, site, wantOf(schema?.attributes.get(item.name), constant));
+    if (!("kind" in item)) return argumentMember(item, site, wantOf(schema?.attributes.get(item.name)));
     const blocks = body.blocks.filter(({ name }) => name === item.name);
-    return blocks[0] === item ? blocksMember(item.name, blocks, schema, site, constant) : [];
+    return blocks[0] === item ? blocksMember(item.name, blocks, schema, site) : [];
   });
   return objectCode(members, 2);
 }
 
-function wantOf(attribute: AttributeSchema | undefined, constant: boolean): Want | undefined {
+function wantOf(attribute: AttributeSchema | undefined): Want | undefined {
   if (!attribute) return undefined;
   const type = attribute.nested ? attribute.type : withOptionalAttributes(attribute.type);
-  return { type, nullable: !attribute.required, constant };
+  return { type, nullable: !attribute.required };
 }
 
-function blocksMember(
-  name: string,
-  blocks: readonly NestedBlock[],
-  outer: BlockSchema | undefined,
-  site: Site,
-  constant: boolean,
-): Item {
+function blocksMember(name: string, blocks: readonly NestedBlock[], outer: BlockSchema | undefined, site: Site): Item {
   const asBlock = outer?.blocks.get(name);
   const { nesting, maxItems, block: schema } = asBlock ?? blockSchemaOf(outer?.attributes.get(name));
   const [first] = blocks;
   if (first?.kind === "static" && blocks.length === 1 && (maxItems === 1 || ["single", "group"].includes(nesting))) {
-    return member(name, bodyCode(first.body, schema, site, constant), first.comments);
+    return member(name, bodyCode(first.body, schema, site), first.comments);
   }
   const runs: (Item[] | string)[] = [];
   for (const block of blocks) {
@@ -56,7 +50,7 @@ function blocksMember(
       runs.push(`${comments && `\n${comments}`}${dynamicCode(block, nesting === "map", schema, site)}`);
       continue;
     }
-    const body = bodyCode(block.body, schema, site, constant);
+    const body = bodyCode(block.body, schema, site);
     const comments = block === first ? undefined : block.comments;
     const item = nesting === "map" ? member(block.labels[0] ?? "", body, comments) : { code: body, comments };
     const run = runs.at(-1);

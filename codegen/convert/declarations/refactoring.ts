@@ -27,7 +27,7 @@ export function importCode(block: Import, outer: Site): string {
   const options = optionsCode(providerMember(provider, site));
   if (!forEach) return `new Import(${start}, ${objectCode(members)}${options})`;
   const plain = valueCode(forEach, outer);
-  const collection = site.context.slots.choose("step", [plain, `cast<Record<string, unknown>>(${plain})`]);
+  const collection = site.context.slots.choose("collection", [plain, `cast<Record<string, unknown>>(${plain})`]);
   const list = forEach.value.kind === "tuple" ? `fn.concat(${collection})` : collection;
   return `Import.forEach(${start}, ${list}, ${arrowCode(parametersCode(each), objectCode(members))}${options})`;
 }

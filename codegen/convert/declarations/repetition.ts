@@ -62,5 +62,5 @@ function forEachCode({ value, location }: Value, site: Site): string {
   const element = "element" in type ? type.element : ANY;
   const asserted =
     type.kind === "set" ? "SetOf<string>" : shortType({ type: { kind: "map", element }, nullable: false });
-  return site.context.slots.choose("step", [collection, `cast<${asserted}>(${collection})`]);
+  return site.context.slots.choose("collection", [collection, `cast<${asserted}>(${collection})`]);
 }

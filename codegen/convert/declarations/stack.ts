@@ -11,10 +11,10 @@ export function stackCode(name: string, schema: BlockSchema | undefined, exporte
   const backend = backendOf(root, project.root);
   const members = plainMembers({ requiredVersion });
   if (backend) {
-    const settings = member(backend.type, bodyCode(backend.body, schema, site, true));
+    const settings = member(backend.type, bodyCode(backend.body, schema, { ...site, constant: true }));
     members.push(member("backend", objectCode([settings]), backend.comments));
   }
-  if (cloud) members.push(member("cloud", bodyCode(cloud.body, schema, site, true), cloud.comments));
+  if (cloud) members.push(member("cloud", bodyCode(cloud.body, schema, { ...site, constant: true }), cloud.comments));
   const declare = exported ? "export const" : "const";
   const args = members.length > 0 ? `, ${objectCode(members, 1)}` : "";
   return `${declare} app = new App();\n${commentCode(comments)}${declare} stack = new Stack(app, ${quoted(name)}${args});`;

@@ -3,7 +3,8 @@ import { ANY, type Type } from "../../../lib/model/type.js";
 import { typeScriptType } from "../../typescript-type.js";
 import { type Parameter, parametersCode } from "../code/parameters.js";
 import { arrowCode, type Item, listCode, member, objectCode, plainMembers, quoted } from "../code/text.js";
-import { code, type Site, valueCode } from "../site.js";
+import { type Site, valueCode } from "../site.js";
+import { defaultCode } from "../values/constants.js";
 import { addressesMember, conditionsCode, preconditionsMember } from "./options.js";
 
 export function localCode(local: Local, site: Site): string {
@@ -29,10 +30,9 @@ function settingsOf(variable: Variable, site: Site): Item[] {
   const { type, default: fallback, description, sensitive, ephemeral, nullable, validations } = variable;
   const members = [...plainMembers({ description }), ...(type ? [member("type", constraintCode(type, site))] : [])];
   if (fallback) {
-    const value = valueCode(fallback, site, { type: type ?? ANY, nullable: true, constant: true });
-    members.push(
-      member("default", site.context.slots.choose("value", [value, `${value} as never`]), fallback.comments),
-    );
+    site.context.findings.expressions++;
+    const value = defaultCode(fallback, site, { type: type ?? ANY, nullable: true });
+    members.push(member("default", value, fallback.comments));
   }
   members.push(...plainMembers({ sensitive, ephemeral, nullable }));
   if (validations.length === 0) return members;
@@ -48,7 +48,8 @@ function constraintCode(type: Type, site: Site): string {
   if (type.kind !== "object") return `t.${type.kind}`;
   const members = Array.from(type.attributes, ([name, { type: inner, optional, default: fallback }]) => {
     const constraint = constraintCode(inner, site);
-    const value = fallback ? `, ${code(fallback, site, { type: inner, nullable: true, constant: true })}` : "";
+    const want = { type: inner, nullable: true };
+    const value = fallback ? `, ${defaultCode({ value: fallback, location: site.location }, site, want)}` : "";
     return member(name, optional ? `t.optional(${constraint}${value})` : constraint);
   });
   return `t.object(${objectCode(members)})`;

@@ -8,11 +8,11 @@ import { convertLiteral } from "./literals.js";
 /** What `want` asks of the part under `key`, which is absent where it is computed. */
 export function partWant(want: Want | undefined, key?: string | number): Want | undefined {
   if (!want || want.accepts) return undefined;
-  const { type, asIs, constant } = want;
-  if ("element" in type) return { type: type.element, asIs, constant };
-  if (type.kind === "tuple") return { type: type.elements[Number(key)] ?? { kind: "any" }, asIs, constant };
+  const { type, asIs } = want;
+  if ("element" in type) return { type: type.element, asIs };
+  if (type.kind === "tuple") return { type: type.elements[Number(key)] ?? { kind: "any" }, asIs };
   const attribute = type.kind === "object" ? type.attributes.get(String(key)) : undefined;
-  return attribute && { type: attribute.type, nullable: attribute.optional, asIs, constant };
+  return attribute && { type: attribute.type, nullable: attribute.optional, asIs };
 }
 
 export function tupleCode({ items }: Tuple, site: Site, want?: Want): string {

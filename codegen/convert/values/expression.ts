@@ -38,7 +38,7 @@ export function translate(written: Expression, site: Site, want?: Want): string 
   if (passesDown(node, want.type)) return plainCode(node, site, want);
 
   let value = plainCode(node, site);
-  if (want.constant) return site.context.slots.choose("value", [value, `${value} as never`], wantedType(want));
+  if (site.constant) return site.context.slots.choose("value", [value, `${value} as never`], wantedType(want));
   if (isPrimitive(want.type) && !want.asIs) {
     const { type } = site.types.infer(node);
     if (isPrimitive(type) && type.kind !== want.type.kind) value = `fn.to${want.type.kind}(${value})`;
@@ -60,7 +60,7 @@ function passesDown(node: Expression, type: Type): boolean {
 }
 
 function plainCode(node: Expression, site: Site, want?: Want): string {
-  const path = pathCode(node, site);
+  const path = site.constant ? undefined : pathCode(node, site);
   if (path !== undefined) return path;
   switch (node.kind) {
     case "string":

@@ -1,4 +1,5 @@
 import type { Expression } from "../../../lib/model/expression.js";
+import { isPrimitive } from "../../../lib/model/inference/index.js";
 import type { Type } from "../../../lib/model/type.js";
 import type { Site } from "../site.js";
 import { rawCode } from "./raw.js";
@@ -18,8 +19,9 @@ function significant(text: string): string {
 }
 
 /** The literal that the engine makes of `node` where it wants `type`, if that is plain to see. */
-export function convertLiteral(node: Expression, { kind }: Type): Expression | undefined {
-  if (node.kind === kind) return node;
+export function convertLiteral(node: Expression, type: Type): Expression | undefined {
+  const { kind } = type;
+  if (node.kind === kind) return isPrimitive(type) ? node : undefined;
   if (kind === "string" && node.kind === "bool") return { kind, value: String(node.value) };
   if (kind === "string" && node.kind === "number") {
     const text = node.text.replace(/\.0+$|(\.\d*[1-9])0+$/, "$1");

@@ -20,7 +20,7 @@ export function forCode(node: ForExpression, site: Site, want?: Want): string {
 /** What a loop goes over. */
 export function collectionCode(node: Expression, site: Site): string {
   const collection = code(node, site);
-  return site.context.slots.choose("step", [collection, `cast<unknown>(${collection})`]);
+  return site.context.slots.choose("collection", [collection, `cast<unknown>(${collection})`]);
 }
 
 export function loopCallback(loop: Loop, site: Site, body: (inner: Site) => string): string {

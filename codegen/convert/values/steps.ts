@@ -56,5 +56,5 @@ function splatCode(list: string, element: Inferred, steps: readonly Step[], site
   const names = new Names(site.names);
   const item = names.claim("item", "element");
   const read = arrowCode(item, stepsCode(item, element, steps, { ...site, names }));
-  return site.context.slots.choose("step", [`splat(${list}, ${read})`, `splat(cast<unknown>(${list}), ${read})`]);
+  return `splat(${list}, ${read})`;
 }

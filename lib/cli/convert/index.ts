@@ -31,7 +31,8 @@ export async function convertFolder(request: ConvertRequest): Promise<number> {
     ...(Object.keys(modules).length > 0 && { modules }),
   };
   const files = new Staging(request);
-  files.write(Object.entries(projectFiles(config)));
+  const scaffold = projectFiles(config);
+  files.write(Object.entries(scaffold));
   files.copy(variableFiles(source).map((name) => [name, join(source, name)]));
   // The bindings, and later the engine, must use the versions that wrote the state.
   if (statOf(join(source, LOCK_FILE))) files.copy([[`terraform.${stack}.lock.hcl`, join(source, LOCK_FILE)]]);
@@ -52,12 +53,22 @@ export async function convertFolder(request: ConvertRequest): Promise<number> {
   const assets = conversion.assets.files();
   files.copy(assets);
   files.write(conversion.code);
+  files.write([["tsconfig.json", withoutAssets(scaffold["tsconfig.json"] as string, assets)]]);
   files.requireRoom();
   const verdict = await verify(original, request);
   files.deliver();
 
   tell(summaryLines({ request, original, conversion, copied: assets.size, verdict }).map(plain).join("\n"));
   return conversion.typeErrors.length + verdict.errors.length > 0 ? 1 : 0;
+}
+
+/** TypeScript among the assets, such as a function's source, is no part of the program. */
+function withoutAssets(tsconfig: string, assets: ReadonlyMap<string, string>): string {
+  const settings: { exclude: string[] } = JSON.parse(tsconfig);
+  const scripts = [...assets.keys()].filter((path) => /\.([cm]?ts|tsx)$/.test(path));
+  // Only the modules share a folder with assets.
+  settings.exclude.push(...new Set(scripts.map((path) => /^(modules\/)?[^/]+/.exec(path)?.[0] ?? path)));
+  return `${JSON.stringify(settings, undefined, 2)}\n`;
 }
 
 async function fetchBindings({ source, staging, schema }: ConvertRequest): Promise<void> {
