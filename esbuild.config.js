@@ -5,18 +5,15 @@ import { build } from "esbuild";
 
 const release = process.argv.includes("--release");
 const shared = { bundle: true, platform: "node", target: "node20", packages: "external", outdir: "dist" };
+const esm = { ...shared, format: "esm", splitting: true };
 const library = { index: "lib/index.ts", bindings: "lib/bindings.ts" };
 
 if (release) rmSync("dist", { recursive: true, force: true });
 
 await Promise.all([
-  build({
-    ...shared,
-    entryPoints: { ...library, cli: "lib/cli/main.ts" },
-    format: "esm",
-    splitting: true,
-    chunkNames: "chunks/[name]-[hash]",
-  }),
+  // Built together, the command and the library would split each other into twice as many files for Node to load.
+  build({ ...esm, entryPoints: { cli: "lib/cli/main.ts" }, chunkNames: "chunks/[name]-[hash]" }),
+  build({ ...esm, entryPoints: library, chunkNames: "chunks/library-[hash]" }),
   build({ ...shared, entryPoints: library, format: "cjs", outExtension: { ".js": ".cjs" } }),
   // What the HTML page of `synth graph` holds inline.
   build({

@@ -17,6 +17,8 @@ export const engineEnv: NodeJS.ProcessEnv = {
   TF_CLI_CONFIG_FILE: join(enginesDirectory, "cli.tfrc"),
   CHECKPOINT_DISABLE: "1",
   TF_IN_AUTOMATION: "1",
+  // uvu sets it for itself.
+  FORCE_COLOR: undefined,
 };
 
 export function hasEngine(engine: EngineName): boolean {
