@@ -32,10 +32,12 @@ interface Scenario {
   command?: string[];
   /** What to do at the engine's prompt. */
   answer?(child: ChildProcess): void;
+  /** What to do while the engine is at work. */
+  meanwhile?(project: Project): void;
   interrupt(child: ChildProcess, pid: number): unknown;
 }
 
-async function interruptApply(engine: EngineName, { command, answer, interrupt }: Scenario) {
+async function interruptApply(engine: EngineName, { command, answer, meanwhile, interrupt }: Scenario) {
   const backend = await slowBackend();
   const project = new Project(
     engine,
@@ -61,6 +63,7 @@ async function interruptApply(engine: EngineName, { command, answer, interrupt }
   try {
     if (answer) await printed("Enter a value").then(() => answer(child));
     await printed("slow-2");
+    meanwhile?.(project);
     backend.gate = new Promise((resolve) => (open = resolve));
     await interrupt(child, pid);
     await printed("Interrupt received");
@@ -90,8 +93,11 @@ engineTest(test, "an interrupt for the group, repeated as npm does, reaches the 
   }),
 );
 
-engineTest(test, "signals for synth alone reach the engine once", (engine) =>
-  interruptApply(engine, { interrupt: (child) => child.kill("SIGINT") && child.kill("SIGTERM") }),
+engineTest(test, "no other run changes the engine's files, and signals for synth alone reach it once", (engine) =>
+  interruptApply(engine, {
+    meanwhile: (project) => assert.match(project.refuses("--hcl"), "the files of stack first cannot change"),
+    interrupt: (child) => child.kill("SIGINT") && child.kill("SIGTERM"),
+  }),
 );
 
 const hasScript = spawnSync("script", ["--version"]).status === 0;

@@ -44,6 +44,9 @@ for (const engine of ENGINES) {
 
       project.edit(inSchema("first"));
       assert.match(project.refuses("apply", ...YES), /Backend configuration changed.*--migrate-state/s);
+      const declined = project.run(1, ["apply", "--migrate-state", ...YES], { input: "no\n" });
+      assert.match(declined.stderr, "Enter a value");
+      assert.ok(project.has("terraform.prod.tfstate"));
       project.remove("synth.out");
       assert.match(project.refuses("apply", ...YES), "its resources are in terraform.prod.tfstate");
       project.ok("plan", "--migrate-state", ...NO_CHANGES);

@@ -1,4 +1,5 @@
 import { existsSync, renameSync } from "node:fs";
+import { isDeepStrictEqual } from "node:util";
 import { writingTo } from "../../synth/output-folder/index.js";
 import { colors, displayPath, plain, tell } from "../terminal.js";
 import { formerStateFile } from "./guards/old-state.js";
@@ -17,6 +18,7 @@ export async function prepare(folder: StackFolder, { flags, options }: Run): Pro
     ...(options.migrateState ? ["-migrate-state"] : []),
     ...(options.ignoreOldState ? ["-reconfigure"] : []),
   ];
+  const before = folder.recordedBackend;
   let outcome = FINE;
   await initialise(folder, asked.length > 0, async () => {
     // Standard output is for the command's own result, which may be JSON.
@@ -24,7 +26,10 @@ export async function prepare(folder: StackFolder, { flags, options }: Run): Pro
     return outcome.status === 0;
   });
   if (outcome.interrupt) return outcome;
-  if (outcome.status === 0) return options.migrateState ? adoptFormerState(folder) : outcome;
+  if (outcome.status === 0) {
+    const engineHasAsked = before?.type === "local" && !isDeepStrictEqual(before, folder.recordedBackend);
+    return options.migrateState ? adoptFormerState(folder, !engineHasAsked) : outcome;
+  }
 
   const label = colors.bold(colors.cyan("help"));
   tell(`${label}: for init's -upgrade, -migrate-state and -reconfigure, give synth ${flags.action}`);
@@ -36,10 +41,10 @@ export async function prepare(folder: StackFolder, { flags, options }: Run): Pro
  * `init` can migrate only from a backend that its folder remembers, and leaves the old file, which would come back to
  * life, out of date, if the backend were ever removed.
  */
-async function adoptFormerState(folder: StackFolder): Promise<Outcome> {
+async function adoptFormerState(folder: StackFolder, mayCopy: boolean): Promise<Outcome> {
   const file = formerStateFile(folder);
   if (file === undefined) return FINE;
-  if ((await stateIfReadable(folder))?.empty) {
+  if (mayCopy && (await stateIfReadable(folder))?.empty) {
     const outcome = await folder.run(["state", "push", file], "stderr");
     if (outcome.status !== 0 || outcome.interrupt) return outcome;
   }

@@ -44,6 +44,15 @@ export class StackFolder {
     return process.env.TF_WORKSPACE || readIfPresent(join(this.dataPath, "environment"))?.trim() || DEFAULT_WORKSPACE;
   }
 
+  /** The backend that the last `init` here settled on. */
+  get recordedBackend(): { readonly type: string; readonly config: object } | undefined {
+    try {
+      return JSON.parse(readIfPresent(join(this.dataPath, "terraform.tfstate")) ?? "").backend;
+    } catch {
+      return undefined;
+    }
+  }
+
   /** Runs the engine on the user's terminal. Its files stay as they are until it ends, even if we are killed. */
   async run(args: readonly string[], stdout: "stdout" | "stderr" = "stdout"): Promise<Outcome> {
     const { engine, outdir } = this.site;

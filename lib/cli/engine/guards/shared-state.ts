@@ -1,7 +1,5 @@
-import { join } from "node:path";
 import type { Diagnostic } from "../../../model/diagnostic.js";
 import { partingRemedy, stateIdentity } from "../../../synth/stacks/shared-state.js";
-import { readSource } from "../../source/files.js";
 import { isInitialised } from "../init.js";
 import type { Run } from "../run.js";
 import type { StackFolder } from "../stack-folder.js";
@@ -33,15 +31,10 @@ export async function checkSharedState(folder: StackFolder, { folders, selected,
   return [];
 }
 
-/** From the engine's own record of the backend. */
-function backendOf({ dataPath }: StackFolder): { type: string; identity: string | undefined } | undefined {
-  try {
-    const { type, config } = JSON.parse(readSource(join(dataPath, "terraform.tfstate")) ?? "").backend;
-    return {
-      type,
-      identity: stateIdentity(type, (path) => path.split(".").reduce((part, key) => part?.[key], config)),
-    };
-  } catch {
-    return undefined;
-  }
+function backendOf({ recordedBackend }: StackFolder): { type: string; identity: string | undefined } | undefined {
+  if (!recordedBackend) return undefined;
+  const { type, config } = recordedBackend;
+  const settingOf = (path: string): unknown =>
+    path.split(".").reduce<unknown>((part, key) => (part as Record<string, unknown> | null)?.[key], config);
+  return { type, identity: stateIdentity(type, settingOf) };
 }
