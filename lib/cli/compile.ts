@@ -18,6 +18,8 @@ export interface CompileOptions {
   readonly hcl?: boolean | undefined;
   /** Sends what the program prints to standard error. */
   readonly quiet?: boolean | undefined;
+  /** Whether a parent process watches for changes. */
+  readonly watch?: boolean | undefined;
 }
 
 export interface Compiled {
@@ -33,15 +35,17 @@ export async function compile(project: Project, options: CompileOptions = {}): P
   const engine = defaultEngine(project.engine);
   const modules = project.configFile === undefined ? undefined : project.modules;
   const bundle = await bundleEntry(entry, root);
-  return withApp(bundle, options.quiet ?? false, (app, warnings) => {
-    const outdir = options.out === undefined && app.outdir !== undefined ? resolve(root, app.outdir) : project.outdir;
-    const compiled = app[COMPILE]({ root, outdir, engine, format: options.hcl ? "hcl" : "json", modules });
-    const { stacks, inputs } = compiled;
-    announcePaths("ignored", [outdir]);
-    announcePaths("inputs", inputs);
-    const diagnostics = [...compiled.diagnostics, ...warnings, ...staleProviders(project, bundle.externals)];
-    return { outdir, compilation: { stacks, inputs, diagnostics, files: () => compiled.files() } };
-  });
+  const run = (): Promise<Compiled> =>
+    withApp(bundle, options.quiet ?? false, (app, warnings) => {
+      const outdir = options.out === undefined && app.outdir !== undefined ? resolve(root, app.outdir) : project.outdir;
+      const compiled = app[COMPILE]({ root, outdir, engine, format: options.hcl ? "hcl" : "json", modules });
+      const { stacks, inputs } = compiled;
+      announcePaths("ignored", [outdir]);
+      announcePaths("inputs", inputs);
+      const diagnostics = [...compiled.diagnostics, ...warnings, ...staleProviders(project, bundle.externals)];
+      return { outdir, compilation: { stacks, inputs, diagnostics, files: () => compiled.files() } };
+    });
+  return options.watch ? (await import("./watch/reads.js")).announcingReads(root, run) : run();
 }
 
 /** Throws a `SynthError` unless the entry is a script that exists. */

@@ -78,15 +78,20 @@ test("a change ends a run that is stuck", async () => {
   });
 });
 
-test("it follows assets and templates", async () => {
-  const body = 'new Output(stack, "x", { value: [asset("site"), templateFile("a.tftpl", { a: 1 })] });';
-  const main = program(body, 'import { asset, templateFile } from "tfsynth";');
-  await watching(tempProject({ "main.ts": main, "site/a.html": "", "a.tftpl": "${a}" }), async ({ until, change }) => {
-    assert.match(await until(WAITING), "Wrote 1 stack");
-    assert.match(await change({ "site/new/b.html": "" }), "site/new/b.html changed");
-    assert.match(await change({ "a.tftpl": "${b}" }), "error[template-variable]");
-    assert.match(await change({ "a.tftpl": "${a}!" }), "Wrote 1 stack");
-  });
+test("it follows assets, templates and the files that the program reads", async () => {
+  const body =
+    'new Output(stack, "x", { value: [asset("site"), templateFile("a.tftpl", { a: 1 }), readFileSync("a.sh", "utf8")] });';
+  const main = program(body, 'import { asset, templateFile } from "tfsynth"; import { readFileSync } from "node:fs";');
+  await watching(
+    tempProject({ "main.ts": main, "site/a.html": "", "a.sh": "", "a.tftpl": "${a}" }),
+    async ({ until, change }) => {
+      assert.match(await until(WAITING), "Wrote 1 stack");
+      assert.match(await change({ "site/new/b.html": "" }), "site/new/b.html changed");
+      assert.match(await change({ "a.sh": "true" }), "a.sh changed");
+      assert.match(await change({ "a.tftpl": "${b}" }), "error[template-variable]");
+      assert.match(await change({ "a.tftpl": "${a}!" }), "Wrote 1 stack");
+    },
+  );
 });
 
 for (const [content, mostRuns] of [
@@ -119,13 +124,16 @@ test(`memory does not grow over ${REBUILDS} rebuilds`, async () => {
       return Number(/memory (\d+)/.exec(await until("bytes"))?.[1]);
     };
     await until(WAITING);
+    // The first rebuild and the first measurement each load some of Node's own code.
+    await memory();
+    await change(valueFile(-1));
     const before = await memory();
     for (let value = 1; value <= REBUILDS; value++) {
       await change(valueFile(value));
       assert.equal(writtenOutputs(directory), { x: value });
     }
     const after = await memory();
-    if (process.env.TFSYNTH_REBUILDS) console.log(`${before} bytes after the first run, ${after} after the last`);
+    if (process.env.TFSYNTH_REBUILDS) console.log(`${before} bytes before the rebuilds, ${after} after`);
     assert.ok(after - before < 2 ** 20, `from ${before} to ${after} bytes`);
   };
   await watching(directory, measure, ["--expose-gc", "--require", "./probe.cjs"]);
