@@ -1,9 +1,9 @@
 import { spawnSync } from "node:child_process";
-import { existsSync, readdirSync, readFileSync, renameSync } from "node:fs";
+import { cpSync, existsSync, readdirSync, readFileSync, renameSync } from "node:fs";
 import { join } from "node:path";
 import * as assert from "uvu/assert";
 import { synth } from "../support/cli.js";
-import { apply, type EngineName } from "../support/engines.js";
+import { apply, type EngineName, runEngine } from "../support/engines.js";
 import { repositoryRoot, tempDirectory, tempProject } from "../support/files.js";
 
 /** With TFSYNTH_CONVERT_ALL=1, every case runs and not a sample. */
@@ -43,8 +43,14 @@ export function assertTypeChecks(project: string): void {
   assert.is(status, 0, `${stdout}\n${codeOf(project)}`);
 }
 
+interface RoundTripOptions {
+  readonly beforePlan?: (project: string) => void;
+  /** The original's own plan is never empty, so the project's must only be the same. */
+  readonly neverSettles?: boolean;
+}
+
 /** Applies the original and converts it. The project must type-check, and plan no change against the old state. */
-export function roundTrip(engine: EngineName, source: string, beforePlan?: (project: string) => void) {
+export function roundTrip(engine: EngineName, source: string, { beforePlan, neverSettles }: RoundTripOptions = {}) {
   apply(engine, source);
   const converted = convert(source, engine);
   const { project, status, summary } = converted;
@@ -53,12 +59,15 @@ export function roundTrip(engine: EngineName, source: string, beforePlan?: (proj
   assertTypeChecks(project);
 
   for (const [, from, to] of summary.matchAll(/^ {2}mv (\S+) (\S+)$/gm)) {
-    renameSync(join(project, from), join(project, to));
+    cpSync(join(project, from), join(project, to), { recursive: true });
   }
   beforePlan?.(project);
   const flags = /^ {2}npx synth plan(?: -- (.*))?$/m.exec(summary)?.[1]?.split(" ") ?? [];
   const plan = synth(project, ["plan", "--", "-detailed-exitcode", "-no-color", ...flags]);
-  assert.is(plan.status, 0, `${plan.stdout}\n${plan.stderr}\n${codeOf(project)}`);
-  assert.match(plan.stdout, "No changes.");
+  const report = `${plan.stdout}\n${plan.stderr}\n${codeOf(project)}`;
+  if (plan.status === 2 && neverSettles) {
+    const changes = (text: string) => text.match(/^( {2}# .*|Plan: .*| {2}[~+-] \w+ +=)/gm);
+    assert.equal(changes(plan.stdout), changes(runEngine(engine, source, "plan")), report);
+  } else assert.is(plan.status, 0, report);
   return { ...converted, code: codeOf(project) };
 }

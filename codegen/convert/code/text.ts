@@ -40,7 +40,8 @@ export function commentCode(comments: Comments): string {
 export function member(key: string, code: string, comments?: Comments): Item {
   // Unless it is computed, this key sets the prototype.
   const name = key === "__proto__" ? `[${quoted(key)}]` : IDENTIFIER.test(key) ? key : quoted(key);
-  return { code: name === code ? code : `${name}: ${code}`, comments };
+  const isShorthand = key === code && name === key && !["null", "true", "false"].includes(key);
+  return { code: isShorthand ? code : `${name}: ${code}`, comments };
 }
 
 /** The members whose values are plain and given. */
