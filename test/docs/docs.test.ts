@@ -1,0 +1,86 @@
+import { spawnSync } from "node:child_process";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { suite } from "uvu";
+import * as assert from "uvu/assert";
+import { bindingsProject } from "../support/bindings.js";
+import { synth } from "../support/cli.js";
+import { engineTest } from "../support/engines.js";
+import { repositoryRoot, writeFiles } from "../support/files.js";
+
+const test = suite("the manual");
+
+const read = (path) => readFileSync(join(repositoryRoot, path), "utf8");
+const PAGES = [
+  "README.md",
+  ...readdirSync(join(repositoryRoot, "docs"))
+    .filter((name) => name.endsWith(".md"))
+    .map((name) => `docs/${name}`),
+];
+/** Pages whose programs all have no diagnostics. The others show mistakes too, and have tests of their own. */
+const FLAWLESS = /^(README|docs\/(values|constructs|modules|testing|dependencies|providers))\.md$/;
+
+function blocksOf(page, language) {
+  return [...read(page).matchAll(new RegExp(`^\`\`\`${language}\\n([^]*?)^\`\`\`$`, "gm"))].map(([, text]) => text);
+}
+
+function anchorsOf(page) {
+  const headings = [
+    ...read(page)
+      .replace(/^```[\s\S]*?^```$/gm, "")
+      .matchAll(/^#+ (.*)$/gm),
+  ];
+  return headings.map(([, title]) =>
+    title
+      .toLowerCase()
+      .replace(/[^\w\- ]/g, "")
+      .replaceAll(" ", "-"),
+  );
+}
+
+engineTest(
+  test,
+  "every TypeScript block compiles, and the programs synthesize",
+  () => {
+    const programs = PAGES.flatMap((page) =>
+      blocksOf(page, "ts").map((text, index) => ({
+        page,
+        text,
+        file: `${page.replace(/^docs\/|\.md$/g, "")}-${index + 1}.ts`,
+      })),
+    );
+    assert.ok(programs.length > 20);
+    const project = bindingsProject(["aws", "random", "local", "null", "tls", "time"]);
+    const { compilerOptions } = JSON.parse(read("tsconfig.json"));
+    writeFiles(project, { "tsconfig.json": JSON.stringify({ compilerOptions, include: ["*.ts"] }) });
+    writeFiles(project, Object.fromEntries(programs.map(({ file, text }) => [file, text])));
+
+    const tsc = join(repositoryRoot, "node_modules", "typescript", "bin", "tsc");
+    const compiled = spawnSync(process.execPath, [tsc, "-p", "."], { cwd: project, encoding: "utf8" });
+    assert.equal([compiled.stdout, compiled.status], ["", 0]);
+    for (const { page, text, file } of programs) {
+      if (!FLAWLESS.test(page) || !text.includes("export default app")) continue;
+      const { status, stderr } = synth(project, [file, "--strict", "--out", `out/${file}`]);
+      assert.is(status, 0, stderr);
+    }
+  },
+  ["terraform"],
+);
+
+test("every link leads to a file and a heading, and the README lists every page", () => {
+  for (const page of PAGES) {
+    for (const [link, path, anchor] of read(page).matchAll(/\]\((?!https?:)([^)#\s]*)(?:#([^)]*))?\)/g)) {
+      const target = path === "" ? page : join(dirname(page), path);
+      assert.ok(existsSync(join(repositoryRoot, target)), `${page}: ${link}`);
+      if (anchor) assert.ok(anchorsOf(target).includes(anchor), `${page}: ${link}`);
+    }
+    if (page !== "README.md") assert.ok(read("README.md").includes(`](${page})`), page);
+  }
+});
+
+test("the README's cycle report is what the command prints", () => {
+  const { stderr } = synth(join(repositoryRoot, "examples", "mutual-modules"), ["check", "cycle.ts"]);
+  assert.ok(stderr.includes(blocksOf("README.md", "text")[0]), stderr);
+});
+
+test.run();

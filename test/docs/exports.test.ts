@@ -1,0 +1,43 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { suite } from "uvu";
+import * as assert from "uvu/assert";
+import * as library from "../../lib/index.js";
+import { repositoryRoot } from "../support/files.js";
+
+const test = suite("the public API");
+
+// A name on these lists is a promise to every later release. Add one only with its documentation, and remove none.
+const VALUES = `
+  App Check Import Local Moved Output Policy RemoteState Removed Stack SynthError TerraformData Variable asset at bind
+  cast cond defineModule fn forList forMap forward hcl moduleOutput op path ref splat spread synthesize t templateFile
+  terraform tpl`;
+const TYPES = `
+  Backend Block Cloud Condition Connection DataSourceOptions Dependency Diagnostic DiagnosticCode Each Expr Input Inputs
+  ListRef MapRef ModuleClass ModuleOptions ObjectRef OptionalAttribute OptionalBlock Provider Provisioner Ref
+  ResourceOptions SetOf Spread StackArgs Synthesis SynthesizedStack TerraformDataAttrs TypeConstraint TypeOf
+  VisitedResource`;
+
+const words = (text) => text.trim().split(/\s+/);
+
+test("the exports are these and no others", () => {
+  assert.equal(Object.keys(library).sort(), words(VALUES));
+  const source = readFileSync(join(repositoryRoot, "lib", "index.ts"), "utf8");
+  const exported = [...source.matchAll(/export (?:type )?\{([^}]*)\}/g)].flatMap(([, list]) =>
+    list.match(/\b(?!type\b)\w+/g),
+  );
+  assert.equal(exported.filter((name) => !(name in library)).sort(), words(TYPES));
+  assert.not.match(source, "export *");
+});
+
+test("the manual mentions each of them", () => {
+  const docs = join(repositoryRoot, "docs");
+  const pages = readdirSync(docs).filter((name) => name.endsWith(".md"));
+  const code = pages.flatMap((name) => readFileSync(join(docs, name), "utf8").match(/`[^`\n]+`/g) ?? []).join(" ");
+  assert.equal(
+    words(VALUES + TYPES).filter((name) => !new RegExp(`\\b${name}\\b`).test(code)),
+    [],
+  );
+});
+
+test.run();
