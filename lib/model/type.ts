@@ -12,6 +12,8 @@ export interface TypeAttribute {
   readonly optional?: boolean | undefined;
   /** The constant in `optional(type, default)`. */
   readonly default?: Expression | undefined;
+  /** The comments on it in a `.tf` file. */
+  readonly comments?: readonly string[] | undefined;
 }
 
 export const STRING: Type = { kind: "string" };

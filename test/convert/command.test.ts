@@ -91,6 +91,7 @@ test("a backend keeps its settings, and each path that changes its meaning is li
   assert.match(read("main.ts"), 'fn.fileset(asset("files/old"), "*.sh")');
   assert.is(read("files/key.txt"), "key");
   assert.equal(readdirSync(join(project, "files", "old")), ["left-by-an-apply.txt", "setup.sh"]);
+  assert.match(summary, "../shared/key.txt lies outside the configuration");
   assert.match(summary, "The state stays where it is, in the s3 backend.");
   assert.match(summary, "a relative path in var.file now starts in the stack's folder");
   assert.match(summary, "${path.module}/absent now starts in the stack's folder");

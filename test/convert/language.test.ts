@@ -28,7 +28,7 @@ engineTest(test, "awkward text, numbers, names, loops, providers and files keep 
 
   const files = ["main.tf", "locals.tf", "variables.tf"].map((name) => readFileSync(join(language, name), "utf8"));
   const comments = files.join("").match(/(?<=# ).*/g) ?? [];
-  assert.is(comments.length, 7);
+  assert.is(comments.length, 8);
   for (const comment of comments) assert.match(code, comment);
 });
 

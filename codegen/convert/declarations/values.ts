@@ -46,11 +46,11 @@ function constraintCode(type: Type, site: Site): string {
   if ("element" in type) return `t.${type.kind}(${constraintCode(type.element, site)})`;
   if (type.kind === "tuple") return `t.tuple(${listCode(type.elements.map((each) => constraintCode(each, site)))})`;
   if (type.kind !== "object") return `t.${type.kind}`;
-  const members = Array.from(type.attributes, ([name, { type: inner, optional, default: fallback }]) => {
+  const members = Array.from(type.attributes, ([name, { type: inner, optional, default: fallback, comments }]) => {
     const constraint = constraintCode(inner, site);
     const want = { type: inner, nullable: true };
     const value = fallback ? `, ${defaultCode({ value: fallback, location: site.location }, site, want)}` : "";
-    return member(name, optional ? `t.optional(${constraint}${value})` : constraint);
+    return member(name, optional ? `t.optional(${constraint}${value})` : constraint, comments);
   });
   return `t.object(${objectCode(members)})`;
 }

@@ -31,6 +31,11 @@ export class Assets {
     return path;
   }
 
+  /** Whether `source` lies outside every folder of the configuration. */
+  isForeign(source: string): boolean {
+    return !this.moduleFolders.some((folder) => (source + sep).startsWith(folder + sep));
+  }
+
   /** The source of every single file, by its path from the project's root. */
   files(): Map<string, string> {
     const files = new Map<string, string>();

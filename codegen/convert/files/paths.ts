@@ -101,6 +101,12 @@ function assetPieces(start: Start, use: PathUse | undefined, site: Site): Piece[
   const wish =
     use !== "read" && site.module === root && fromRoot.startsWith(ASSETS) ? fromRoot.slice(ASSETS.length) : undefined;
   const path = assets.add(source, wish);
+  if (assets.isForeign(source)) {
+    findings.note(
+      `${shown} lies outside the configuration, and the project has a copy of it as ${path}`,
+      site.location,
+    );
+  }
   let asset = `asset(${quoted(path)})`;
   if (anchor === "path.cwd") asset = `fn.abspath(${asset})`;
   else if (path === wish && !anchor && !text.startsWith("./")) asset = `fn.trimprefix(${asset}, "./")`;

@@ -3,9 +3,9 @@ import type { BlockSchema } from "../../../lib/model/schema.js";
 import type { Origin, OwnModuleEntry } from "../catalog.js";
 import { claimFileName } from "../code/names.js";
 import { parametersCode } from "../code/parameters.js";
-import { commentCode, member, objectCode, plainMembers, quoted } from "../code/text.js";
+import { member, objectCode, plainMembers, quoted } from "../code/text.js";
 import { aliasKey, providerClass } from "../declarations/providers.js";
-import { stackCode } from "../declarations/stack.js";
+import { settingsComments, stackCode } from "../declarations/stack.js";
 import { inputMember, outputMember } from "../declarations/values.js";
 import type { Context } from "../site.js";
 import { shareAmongFiles } from "./files.js";
@@ -72,7 +72,7 @@ function stackDrafts(statements: readonly Statement[], writeStack: (exported: bo
 
 function definitionCode({ name, className }: OwnModuleEntry, code: ModuleCode, context: Context): string {
   const { module, constants } = code;
-  const { requiredVersion, comments } = module.settings;
+  const { requiredVersion } = module.settings;
   const { aliases } = context.wiring.of(module);
   const inputs = module.variables.map((variable) => inputMember(variable, code.siteOf(variable)));
   const providers = aliases.map((alias) =>
@@ -89,5 +89,5 @@ function definitionCode({ name, className }: OwnModuleEntry, code: ModuleCode, c
     ...(providers.length > 0 ? [member("providers", objectCode(providers))] : []),
     { code: `build(${parameters}) {\n${parts.join("\n\n")}\n}` },
   ];
-  return `${commentCode(comments)}export const ${className} = defineModule(${quoted(name)}, ${objectCode(members, 0)});`;
+  return `${settingsComments(module.settings)}export const ${className} = defineModule(${quoted(name)}, ${objectCode(members, 0)});`;
 }

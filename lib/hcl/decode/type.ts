@@ -49,14 +49,14 @@ function construct(decoder: Decoder, { name, args }: Call, location: Place): Typ
 
 function objectType(decoder: Decoder, { entries }: ObjectExpression, outer: Place): Type {
   const attributes = new Map<string, TypeAttribute>();
-  for (const { key, value, location = outer } of entries) {
+  for (const { key, value, location = outer, comments } of entries) {
     if (key.kind !== "string" || !isIdentifier(key.value)) {
       decoder.fail("invalid-value", "a key of an object type must be a name without quotes", location);
     } else if (attributes.has(key.value)) {
       decoder.fail("invalid-value", `the key ${key.value} is written twice`, location, {
         help: "remove one of the two",
       });
-    } else attributes.set(key.value, attributeType(decoder, value, location));
+    } else attributes.set(key.value, { ...attributeType(decoder, value, location), ...(comments && { comments }) });
   }
   return { kind: "object", attributes };
 }
