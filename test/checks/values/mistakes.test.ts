@@ -4,7 +4,7 @@ import { isDeepStrictEqual } from "node:util";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
 import { engineTest } from "../../support/engines.js";
-import { repositoryRoot } from "../../support/files.js";
+import { repositoryRoot, tempDirectory } from "../../support/files.js";
 import { caseOf, checkFolder, ENGINE_WORDS, engineErrors, folderOf, localSchemas } from "./support.js";
 
 const fixture = (name: string) => readFileSync(join(repositoryRoot, "test", "fixtures", "values", name), "utf8");
@@ -61,5 +61,29 @@ for (const group of ["unknown", "constants", "secrets", "files"]) {
     assert.equal(actual.filter(differs), expected.filter(differs));
   });
 }
+
+const verdicts = (files: Record<string, string>) =>
+  checkFolder(tempDirectory(files)).map(({ severity, code }) => `${severity} ${code}`);
+
+test("an earlier copy of a written file makes the error a warning", () => {
+  const main = 'resource "local_file" "f" { filename = "a.txt" }\nlocals { x = file(local_file.f.filename) }\n';
+  assert.equal(verdicts({ "main.tf": main }), ["error file-not-yet-written"]);
+  assert.equal(verdicts({ "main.tf": main, "a.txt": "" }), ["warning file-not-yet-written"]);
+});
+
+test("defaults are not assumed beside a terraform.tfvars", () => {
+  const main = 'variable "size" { default = null }\nresource "terraform_data" "x" { count = var.size }\n';
+  assert.equal(verdicts({ "main.tf": main }), ["warning invalid-value"]);
+  assert.equal(verdicts({ "main.tf": main, "terraform.tfvars": "size = 1\n" }), []);
+});
+
+test("ids as keys are reported when their number is up to the user, and their length is not", () => {
+  const main = (repetition: string) => `
+    variable "size" { type = number }
+    resource "terraform_data" "a" { count = var.size }
+    resource "terraform_data" "x" { ${repetition} }`;
+  assert.equal(verdicts({ "main.tf": main("for_each = toset(terraform_data.a[*].id)") }), ["warning unknown-at-plan"]);
+  assert.equal(verdicts({ "main.tf": main("count = length(terraform_data.a[*].id)") }), []);
+});
 
 test.run();

@@ -37,7 +37,8 @@ export function callFunction(call: Call, frame: Frame): Estimate {
 
   const result = specialCall(name, call, args) ?? FOLLOWERS.get(name)?.(args, frame) ?? callStrict(name, args, frame);
   if ("type" in result.shape && !cannotFail(name, args)) frame.risk();
-  return result;
+  // If the engine knows less than we do, it gets past the failure, with the marks of the arguments.
+  return frame.effects.outcome === "fails" ? withMarks(result, blur(args).own) : result;
 }
 
 function cannotFail(name: string, [first]: readonly Estimate[]): boolean {

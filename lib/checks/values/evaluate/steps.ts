@@ -29,7 +29,8 @@ function lacks({ shape }: Estimate, key: Estimate): boolean {
 
 function index(whole: Estimate, key: Estimate, frame: Frame): Estimate {
   const kind = kindOf(whole);
-  if (isNull(whole) || isNull(key) || kind === "set" || isPrimitive(kind)) return frame.fail();
+  if (isNull(whole) || isNull(key) || kind === "set" || isPrimitive(kind))
+    return withMarks(frame.fail(), doubted(whole.own));
   if (key.own.unknown) {
     frame.risk();
     return withMarks(unknown(key.own.unknown), doubted(blur([whole, key]).deep));
@@ -44,7 +45,7 @@ function partAt(whole: Estimate, key: Estimate, frame: Frame): Estimate {
   if (name !== undefined && !("type" in shape)) {
     const part = "entries" in shape ? shape.entries.get(name) : "items" in shape && shape.items[asNumber(key) ?? -1];
     if (whole.loose && "items" in shape) frame.risk();
-    return part ? partOf(whole, part) : frame.fail();
+    return part ? partOf(whole, part) : withMarks(frame.fail(), doubted(whole.own));
   }
   const field = shape.kind === "opaque" && name !== undefined ? shape.fields?.get(name) : undefined;
   if (field) return partOf(whole, field);

@@ -59,7 +59,7 @@ function keptIn(seen: Observation, engine: Engine): Kept | undefined {
     return { what: holderName(seen), help: isRootOutput(seen) ? NOT_HERE : help };
   }
   if (site.role !== "argument") return undefined;
-  if (holder.kind === "import") return { what: `the ${what}`, help: NOT_HERE };
+  if (holder.kind === "import") return engine === "tofu" ? { what: `the ${what}`, help: NOT_HERE } : undefined;
   if (holder.kind === "resource") return keptByResource(seen, holder.declaration, what);
   const callee = holder.kind === "call" ? holder.declaration.module : undefined;
   const variable = callee && namesIn(callee).variables.get(site.name);

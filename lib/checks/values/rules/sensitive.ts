@@ -21,10 +21,10 @@ export const sensitiveOutput: Rule = (seen, found) => {
 };
 
 /** Keys become part of addresses, which are always shown. The values of a map may be sensitive. */
-export const sensitiveKey: Rule = (seen, found) => {
+export const sensitiveKey: Rule = (seen, found, { engine }) => {
   const { site, value } = seen;
   const why = value.own.sensitive;
-  if (!why || site.role !== "for_each") return;
+  if (!why || site.role !== "for_each" || (seen.holder.kind === "import" && engine !== "tofu")) return;
   found({
     code: "sensitive-key",
     message: `the for_each of ${holderName(seen)} is sensitive, and its keys would show in addresses`,
