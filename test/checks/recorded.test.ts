@@ -6,8 +6,14 @@ import { checkFolder, realSchemas, textOf } from "./support/check-folder.js";
 
 const test = suite("all checks on the recorded cases");
 
-/** The engine plans these, but not as they are written: it takes a misspelt output for the whole module, or for nothing. */
-const MISSPELT_IN_DEPENDS_ON = ["dep-missing-output", "dep-missing-output-loop"];
+/** Cases that plan, though not as they are written, and the code that they get for it. */
+const EXCEPTIONS: Record<string, string> = {
+  // A misspelt output in depends_on stands for the whole module, or for nothing.
+  "dep-missing-output": "unknown-attribute",
+  "dep-missing-output-loop": "unknown-attribute",
+  // Where Terraform refuses a count that reads its own resource, OpenTofu takes whatever the state holds.
+  "self-count": "self-reference",
+};
 
 const FAILING = { terraform: 70, tofu: 66 };
 
@@ -17,7 +23,7 @@ engineTest(test, "nothing is reported on a case that plans", (engine) => {
   const planning = recordedCases.filter((each) => each[engine].plan === "ok");
   const reports = planning.flatMap(({ name, directory }) =>
     checkFolder(directory, engine, realSchemas())
-      .filter(({ code }) => !(MISSPELT_IN_DEPENDS_ON.includes(name) && code === "unknown-attribute"))
+      .filter(({ code }) => code !== EXCEPTIONS[name])
       .map((diagnostic) => `${name}: ${textOf(diagnostic)}`),
   );
   assert.ok(planning.length > 50);

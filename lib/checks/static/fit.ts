@@ -2,7 +2,6 @@ import { error } from "../../model/diagnostic.js";
 import type { Call, Expression, ObjectExpression } from "../../model/expression.js";
 import { isNumeric, isPrimitive } from "../../model/inference/index.js";
 import type { Place } from "../../model/location.js";
-import { nearMatches } from "../../model/near-match.js";
 import type { AttributeSchema } from "../../model/schema.js";
 import type { Type } from "../../model/type.js";
 import { findMismatch, kindsAgree, type Mismatch, type ObjectType, partOf, stepTo } from "./mismatch.js";
@@ -33,6 +32,8 @@ export function fit(spot: Spot, node: Expression, slot: Slot): void {
   if (wanted.kind === "any" || node.kind === "null" || (node.kind === wanted.kind && isPrimitive(wanted))) return;
   if (node.kind === "parentheses") fit(spot, node.inner, slot);
   else if (node.kind === "string" && isPrimitive(wanted)) fitText(spot, node, node.value, slot);
+  else if (node.kind === "object" && wanted.kind === "map") fitElements(spot, node, wanted.element, slot);
+  else if (node.kind === "object" && wanted.kind === "object") fitAttributes(spot, node, wanted, slot);
   else {
     const { type, nullable } = spot.scope.infer(node);
     if (kindsAgree(type, wanted) && fitParts(spot, node, slot)) return;
@@ -83,9 +84,6 @@ function fitParts(spot: Spot, node: Expression, slot: Slot): boolean {
         fit(spot, item, part(slot, partOf(wanted, index) as Type, stepTo(index)));
       }
       return true;
-    case "object":
-      fitEntries(spot, node, slot);
-      return true;
     case "for": {
       if (!("element" in wanted) || node.group) return false;
       const body = inLoop(spot, node);
@@ -111,25 +109,29 @@ function fitPieces(spot: Spot, node: Call, slot: Slot): boolean {
   return true;
 }
 
-function fitEntries(spot: Spot, node: ObjectExpression, slot: Slot): void {
-  const wanted = slot.type;
-  const unset = new Set(wanted.kind === "object" ? wanted.attributes.keys() : undefined);
-  for (const { key } of node.entries) if (key.kind === "string") unset.delete(key.value);
+function fitElements(spot: Spot, { entries }: ObjectExpression, element: Type, slot: Slot): void {
+  for (const { key, value, location } of entries) {
+    if (value.kind === "string" && element.kind === "string") continue;
+    fit(spot, value, part(slot, element, key.kind === "string" ? stepTo(key.value) : "[*]", location));
+  }
+}
+
+function fitAttributes(spot: Spot, node: ObjectExpression, wanted: ObjectType, slot: Slot): void {
+  const unset = new Set(wanted.attributes.keys());
+  for (const { key } of node.entries) {
+    if (key.kind === "string") unset.delete(key.value);
+    else unset.clear();
+  }
   for (const { key, value, location = slot.location } of node.entries) {
-    if (key.kind !== "string") {
-      unset.clear();
-      if (wanted.kind === "map") fit(spot, value, part(slot, wanted.element, "[*]", location));
-      continue;
-    }
-    const type = partOf(wanted, key.value);
-    const schema = wanted.kind === "object" ? slot.schema?.nested?.get(key.value) : undefined;
+    if (key.kind !== "string") continue;
+    const type = wanted.attributes.get(key.value)?.type;
+    const schema = slot.schema?.nested?.get(key.value);
     const inner = type && part(slot, type, stepTo(key.value), location, schema);
-    if (!inner) unset.delete(reportDropped(spot, key.value, wanted as ObjectType, { ...slot, location }, unset) ?? "");
+    if (!inner) unset.delete(reportDropped(spot, key.value, wanted, { ...slot, location }, unset) ?? "");
     else if (schema && isComputedOnly(schema)) reportComputed(spot, value, inner);
     else fit(spot, value, inner);
   }
-  if (wanted.kind !== "object" || slot.partial) return;
-  const missing = [...unset].filter((key) => !wanted.attributes.get(key)?.optional);
+  const missing = slot.partial ? [] : [...unset].filter((key) => !wanted.attributes.get(key)?.optional);
   if (missing.length > 0) reportMissing(spot, node, slot, missing);
 }
 
@@ -139,11 +141,13 @@ function part(slot: Slot, type: Type, step: string, location = slot.location, sc
 
 /** Returns the key that was probably meant. */
 function reportDropped(spot: Spot, key: string, wanted: ObjectType, slot: Slot, unset: Set<string>) {
-  const [meant] = nearMatches(key, unset);
+  // A provider's object has had its unset keys filled with null by now.
+  const meant = spot.survey.nearest(key, unset) ?? spot.survey.nearest(key, wanted.attributes.keys());
   const message = `${subjectOf(spot, slot)} has no key ${key}, and the engine would drop it without a word`;
   const help = meant === undefined ? choices(wanted.attributes.keys()) : `did you mean ${meant}?`;
   const diagnostic = error("unknown-argument", message, slot.location, { help });
-  if (meant !== undefined && !wanted.attributes.get(meant)?.optional && !slot.partial) fail(spot, diagnostic);
+  if (meant !== undefined && unset.has(meant) && !wanted.attributes.get(meant)?.optional && !slot.partial)
+    fail(spot, diagnostic);
   else reportIgnored(spot, diagnostic);
   return meant;
 }

@@ -36,7 +36,13 @@ export class Survey {
   }
 
   nearest(name: string, candidates: Iterable<string>): string | undefined {
-    return ++this.#suggestions <= MOST_SUGGESTIONS ? nearMatches(name, candidates)[0] : undefined;
+    if (++this.#suggestions > MOST_SUGGESTIONS) return undefined;
+    const all = [...candidates];
+    const [near] = nearMatches(name, all);
+    if (near !== undefined && Math.abs(near.length - name.length) < 2) return near;
+    // `cidr` is two edits from `id`, but more likely stands for `cidr_block`.
+    const longer = all.filter((each) => each.startsWith(`${name}_`) || each.endsWith(`_${name}`));
+    return longer.sort((a, b) => a.length - b.length)[0] ?? near;
   }
 
   /** A remedy that offers the nearest candidate, written after `prefix`. */

@@ -1,7 +1,7 @@
 import type { DynamicBlock, ModuleCall, Output, Repeatable, Resource, Variable } from "../blocks.js";
 import type { Access, Expression, Loop, Reference } from "../expression.js";
 import type { Module } from "../module.js";
-import { resolveReference } from "../resolve.js";
+import { resolveReference, type Target } from "../resolve.js";
 import type { BlockSchema } from "../schema.js";
 import { ANY, BOOL, NUMBER, STRING, type Type } from "../type.js";
 import { elementOf } from "./combine.js";
@@ -101,8 +101,8 @@ export class TypeScope {
     return type && type.kind !== "any" ? { type, nullable: inferred.nullable } : inferred;
   }
 
-  /** Like `infer`, but says which step fails, if one must. */
-  follow(node: Reference | Access): Inferred | Fault {
+  /** Like `infer`, but says which step fails, if one must. `resolved` spares looking a reference up again. */
+  follow(node: Reference | Access, resolved?: Target): Inferred | Fault {
     if (node.kind === "access") return followSteps(this.infer(node.base), node.steps);
     const { root, steps } = node;
     const binding = this.#find(root);
@@ -110,7 +110,7 @@ export class TypeScope {
       binding.value ??= binding.compute();
       return followSteps(binding.value, steps);
     }
-    const target = resolveReference(this.#module, node);
+    const target = resolved ?? resolveReference(this.#module, node);
     switch (target.kind) {
       case "variable":
         return followSteps(variableValue(target.variable), steps, 1);

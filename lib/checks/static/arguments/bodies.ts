@@ -5,7 +5,7 @@ import type { AttributeSchema, BlockSchema, NestedBlockSchema } from "../../../m
 import { fit, isComputedOnly, reportComputed, subjectOf } from "../fit.js";
 import { fail, inDynamicBlock, refuse, type Spot, warn } from "../spot.js";
 import { either, nameOf } from "../wording.js";
-import { asBlocks, requiredNames } from "./schemas.js";
+import { asBlocks, requiredNames, settableNames } from "./schemas.js";
 import { reportUnknown } from "./unknown-argument.js";
 
 /** Where a body stands. */
@@ -91,8 +91,7 @@ function unknown(
   schema: BlockSchema,
   frame: Frame,
 ) {
-  const settable = [...schema.attributes].filter(([, attribute]) => !isComputedOnly(attribute)).map(([each]) => each);
-  const candidates = [...settable, ...schema.blocks.keys()];
+  const candidates = settableNames(schema);
   return reportUnknown(spot, {
     name,
     location,

@@ -1,4 +1,5 @@
 import type { AttributeSchema, BlockSchema, NestedBlockSchema } from "../../../model/schema.js";
+import { isComputedOnly } from "../fit.js";
 
 const required = new WeakMap<BlockSchema, string[]>();
 const blockForms = new WeakMap<AttributeSchema, NestedBlockSchema>();
@@ -13,6 +14,12 @@ export function requiredNames(schema: BlockSchema): readonly string[] {
     required.set(schema, names);
   }
   return names;
+}
+
+/** The arguments and blocks that a body may have. */
+export function settableNames({ attributes, blocks }: BlockSchema): string[] {
+  const settable = [...attributes].filter(([, attribute]) => !isComputedOnly(attribute));
+  return [...settable.map(([name]) => name), ...blocks.keys()];
 }
 
 /** For the sake of older providers, a list or set of objects may also be written as blocks, with any key left out. */

@@ -22,14 +22,6 @@ const needsByModule = new WeakMap<Module, Needs>();
 export function checkProviders(survey: Survey, module: Module): void {
   const { report, root } = survey.context;
   const { configured, undeclared } = needsOf(module);
-  for (const config of module.providers) {
-    const address = providerAddress(config);
-    const first = configured.get(address);
-    if (first === config) continue;
-    const notes = [{ message: "the first is here", location: first?.location }];
-    const help = "give all but one of them an alias of its own";
-    report(error("duplicate-address", `the provider ${address} is configured twice`, config.location, { notes, help }));
-  }
   if (module === root && !module.incomplete) {
     for (const [address, { location }] of undeclared) {
       const help = survey.suggest(address, configured.keys());
@@ -104,7 +96,7 @@ function checkUnpassed(survey: Survey, caller: Module, call: ModuleCall, child: 
 function needsOf(module: Module): Needs {
   let needs = needsByModule.get(module);
   if (needs) return needs;
-  const configured = new Map(module.providers.toReversed().map((config) => [providerAddress(config), config]));
+  const configured = new Map(module.providers.map((config) => [providerAddress(config), config]));
   const declared = new Set(
     module.settings.requiredProviders.flatMap(({ name, aliases }) => aliases.map((alias) => `${name}.${alias}`)),
   );

@@ -1,6 +1,7 @@
 import { error } from "../../../model/diagnostic.js";
 import type { Call, Expression } from "../../../model/expression.js";
 import { FUNCTIONS, type FunctionSignature, findFunction } from "../../../model/functions.js";
+import { isPrimitive } from "../../../model/inference/index.js";
 import type { Place } from "../../../model/location.js";
 import { BUILTIN_PROVIDER_SOURCE, normalizeProviderSource } from "../../../model/schema.js";
 import { fit } from "../fit.js";
@@ -74,7 +75,7 @@ export function evaluatedArguments({ name, args }: Call): readonly Expression[] 
 export function checkCall(spot: Spot, node: Call, location: Place): void {
   const signature = signatureOf(spot, node.name, location);
   if (!signature) return;
-  const name = node.name.slice(node.name.lastIndexOf(":") + 1);
+  const name = FUNCTIONS.has(node.name) ? node.name : node.name.slice(node.name.lastIndexOf(":") + 1);
   const { parameters, variadic } = signature;
   const [least, most = Number.POSITIVE_INFINITY] = ARITY.get(name) ?? [
     parameters.length,
@@ -94,6 +95,7 @@ export function checkCall(spot: Spot, node: Call, location: Place): void {
   for (const [index, argument] of evaluatedArguments(node).entries()) {
     const parameter = parameters[index] ?? variadic;
     if (!parameter || index >= given) break;
+    if (argument.kind === parameter.type.kind && isPrimitive(parameter.type)) continue;
     const slot = { type: parameter.type, name: `the parameter ${parameter.name}`, owner: name, location };
     const kinds = parameter.type.kind === "any" && KINDS.get(`${name} ${parameter.name}`);
     if (argument.kind === "null" && !parameter.nullable) {

@@ -5,7 +5,7 @@ import { fit } from "../fit.js";
 import { COLLECTIONS, fitKinds } from "../fit-kinds.js";
 import { inDynamicBlock, type Spot, sometimes } from "../spot.js";
 import { checkExpression } from "./operands.js";
-import type { SiteSpot } from "./site-spot.js";
+import { atSite, type SiteSpot } from "./site-spot.js";
 
 /** Checks the references, calls and operands in every expression of a declaration. */
 export function checkExpressions(spot: Spot): void {
@@ -18,7 +18,7 @@ export function checkExpressions(spot: Spot): void {
     if (hasBlocks && site.role === "argument") return;
     // The rest of `lifecycle` is for actions, and holds keywords that only look like references.
     if (site.role === "lifecycle" && site.name !== "enabled") return;
-    const here = at(site.role === "assertion" ? sometimes(spot) : spot, site);
+    const here = atSite(site.role === "assertion" ? sometimes(spot) : spot, site);
     checkExpression(here, site.value);
     const type = typeOf(site);
     if (type) fit(here, site.value, { type, name: site.name, location: site.location });
@@ -27,15 +27,15 @@ export function checkExpressions(spot: Spot): void {
 
 /** Unlike `forEachSite`, this gives the iterators of dynamic blocks their types. */
 function checkBody(spot: Spot, { arguments: values, blocks }: Body): void {
-  for (const { name, value, location } of values) checkExpression(at(spot, inArgument(name, location)), value);
+  for (const { name, value, location } of values) checkExpression(atSite(spot, inArgument(name, location)), value);
   for (const block of blocks) {
     let inner = spot;
     if (block.kind === "dynamic") {
       const { value, location } = block.forEach;
-      checkExpression(at(spot, inArgument(block.name, location)), value);
+      checkExpression(atSite(spot, inArgument(block.name, location)), value);
       fitKinds(spot, value, COLLECTIONS, { name: "for_each", owner: `the dynamic block ${block.name}`, location });
       inner = inDynamicBlock(spot, block);
-      for (const label of block.labels) checkExpression(at(inner, inArgument(block.name, block.location)), label);
+      for (const label of block.labels) checkExpression(atSite(inner, inArgument(block.name, block.location)), label);
     }
     checkBody(inner, block.body);
   }
@@ -43,10 +43,6 @@ function checkBody(spot: Spot, { arguments: values, blocks }: Body): void {
 
 function inArgument(name: string, location: Site["location"]): SiteSpot["site"] {
   return { role: "argument", name, location, provisioner: undefined };
-}
-
-function at({ survey, module, holder, scope, reach, dormant }: Spot, site: SiteSpot["site"]): SiteSpot {
-  return { survey, module, holder, scope, reach, dormant, site, location: site.location };
 }
 
 /** The type that the language itself demands there. */

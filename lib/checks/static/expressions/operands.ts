@@ -9,8 +9,10 @@ import { behind, fail, inLoop, isCertain, sometimes } from "../spot.js";
 import { describe, either } from "../wording.js";
 import { checkCall, evaluatedArguments } from "./function-calls.js";
 import { checkReference } from "./references.js";
-import type { SiteSpot } from "./site-spot.js";
+import { atSite, type SiteSpot } from "./site-spot.js";
 import { checkSteps } from "./unknown-attribute.js";
+
+const CATCHING: ReadonlySet<string> = new Set(["try", "can", "core::try", "core::can"]);
 
 /** Checks `node` and all that is in it. */
 export function checkExpression(spot: SiteSpot, node: Expression): void {
@@ -26,7 +28,7 @@ export function checkExpression(spot: SiteSpot, node: Expression): void {
       break;
     case "object":
       for (const { key, value, location } of node.entries) {
-        const entry = location ? { ...spot, location } : spot;
+        const entry = atSite(spot, spot.site, location ?? spot.location);
         if (key.kind !== "string") checkOperand(entry, key, STRING, "a key", "an object");
         checkExpression(entry, value);
       }
@@ -42,7 +44,7 @@ export function checkExpression(spot: SiteSpot, node: Expression): void {
       break;
     case "call": {
       checkCall(spot, node, node.location ?? spot.location);
-      const inner: SiteSpot = /^(core::)?(try|can)$/.test(node.name) ? { ...spot, reach: "guarded" } : spot;
+      const inner: SiteSpot = CATCHING.has(node.name) ? { ...spot, reach: "guarded" } : spot;
       for (const argument of evaluatedArguments(node)) checkExpression(inner, argument);
       break;
     }
@@ -73,7 +75,7 @@ export function checkExpression(spot: SiteSpot, node: Expression): void {
 
 function checkOperand(spot: SiteSpot, node: Expression, type: Type, name: string, owner: string, help?: string): void {
   checkExpression(spot, node);
-  const location = ("location" in node && node.location) || spot.location;
+  const location = ((node.kind === "reference" || node.kind === "call") && node.location) || spot.location;
   if (node.kind === "null") fail(spot, error("invalid-value", `${name} of ${owner} cannot be null`, location));
   else fit(spot, node, { type, name, owner, location, help });
 }

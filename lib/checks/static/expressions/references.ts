@@ -1,4 +1,4 @@
-import { resolveReference } from "../../../graph/index.js";
+import { resolveReference, type Target } from "../../../graph/index.js";
 import type { Reference } from "../../../model/expression.js";
 import type { Place } from "../../../model/location.js";
 import { checkDependency, checkTrigger } from "./address-entries.js";
@@ -11,25 +11,19 @@ import { checkSteps } from "./unknown-attribute.js";
 
 /** Reports the first thing that is wrong with a reference. Each test below reports what it finds. */
 export function checkReference(spot: SiteSpot, reference: Reference, location: Place): void {
-  if (!spot.scope.isLoopVariable(reference.root)) {
-    const target = resolveReference(spot.module, reference);
-    if (target.kind === "malformed") {
-      reportMalformed(spot, reference, location);
-      return;
-    }
-    if (breaksDestroyRule(spot, reference, target, location)) return;
-    if (target.kind === "undeclared") {
-      reportUndeclared(spot, reference, target, location);
-      return;
-    }
-    if (target.kind === "context" && isInvalidContext(spot, reference, location)) return;
-    if (isInvalidRead(spot, reference, target, location)) return;
-    if (spot.site.role === "depends_on") {
-      checkDependency(spot, reference, target, location);
-      return;
-    }
-    if (spot.site.role === "replace_triggered_by" && !checkTrigger(spot, reference, target, location)) return;
-    if (lacksInstanceKey(spot, reference, target, location)) return;
-  }
-  checkSteps(spot, reference, location);
+  const target = spot.scope.isLoopVariable(reference.root) ? undefined : resolveReference(spot.module, reference);
+  if (!target) checkSteps(spot, reference, location);
+  else if (target.kind === "malformed") reportMalformed(spot, reference, location);
+  else if (breaksDestroyRule(spot, reference, target, location)) return;
+  else if (target.kind === "undeclared") reportUndeclared(spot, reference, target, location);
+  else checkDeclared(spot, reference, target, location);
+}
+
+function checkDeclared(spot: SiteSpot, reference: Reference, target: Target, location: Place): void {
+  const { role } = spot.site;
+  if (target.kind === "context" && isInvalidContext(spot, reference, location)) return;
+  if (isInvalidRead(spot, reference, target, location)) return;
+  if (role === "replace_triggered_by" && !checkTrigger(spot, reference, target, location)) return;
+  if (role === "depends_on") checkDependency(spot, reference, target, location);
+  else if (!lacksInstanceKey(spot, reference, target, location)) checkSteps(spot, reference, location, target);
 }

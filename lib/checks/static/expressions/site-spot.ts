@@ -8,3 +8,9 @@ export interface SiteSpot extends Spot {
   /** The nearest place that is known: that of the site, or of an object's entry in it. */
   readonly location: Place;
 }
+
+/** Made for every argument and entry, where a spread would be several times slower. */
+export function atSite(spot: Spot, site: SiteSpot["site"], location = site.location): SiteSpot {
+  const { survey, module, holder, scope, reach, dormant, tested } = spot;
+  return { survey, module, holder, scope, reach, dormant, tested, site, location };
+}

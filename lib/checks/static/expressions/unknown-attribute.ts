@@ -1,4 +1,4 @@
-import { literalIndex, namesIn, resolveReference, type Target } from "../../../graph/index.js";
+import { literalIndex, namesIn, type Target } from "../../../graph/index.js";
 import type { ModuleCall } from "../../../model/blocks.js";
 import { type Diagnostic, error } from "../../../model/diagnostic.js";
 import { type Access, type Expression, literalKey, type Reference } from "../../../model/expression.js";
@@ -11,13 +11,11 @@ import { callOf, choices, describe, either, spell, upTo } from "../wording.js";
 import { reportNeedlessKey } from "./invalid-reference.js";
 import type { SiteSpot } from "./site-spot.js";
 
-/** Reports the first attribute or index that the value before it cannot have. */
-export function checkSteps(spot: SiteSpot, node: Reference | Access, location: Place): void {
-  const fault = spot.scope.follow(node);
+/** Reports the first attribute or index that the value before it cannot have. A loop variable has no `target`. */
+export function checkSteps(spot: SiteSpot, node: Reference | Access, location: Place, target?: Target): void {
+  const fault = spot.scope.follow(node, target);
   if (!isFault(fault)) return;
   const { index, on } = fault;
-  const isFree = node.kind === "reference" && !spot.scope.isLoopVariable(node.root);
-  const target = isFree ? resolveReference(spot.module, node) : undefined;
   const call = target && "call" in target ? target.call : undefined;
   const repeated = call?.count ?? call?.forEach;
   const key = literalKey(node.steps[index]) ?? "";
