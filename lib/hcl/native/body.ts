@@ -3,8 +3,8 @@ import type { Place } from "../../model/location.js";
 import { syntaxFailure } from "../failure.js";
 import { type Comments, joinComments, type RawArgument, type RawBlock, type RawBody } from "../raw.js";
 import type { Source } from "../source.js";
-import { readExpression } from "./expression.js";
-import { END, Scanner } from "./scanner.js";
+import { Parser } from "./expression.js";
+import { END, type Scanner } from "./scanner.js";
 import { readQuoted } from "./template.js";
 
 class NativeArgument implements RawArgument {
@@ -39,7 +39,7 @@ class NativeBody implements RawBody {
 
 /** A `.tf` file. */
 export function parseNativeFile(source: Source): RawBody {
-  const scanner = new Scanner(source);
+  const scanner = new Parser(source);
   scanner.linesMatter = true;
   const items = readItems(scanner);
   if (scanner.peek() !== END) throw scanner.expected("an argument or a block");
@@ -67,7 +67,7 @@ function readItems(scanner: Scanner): Item[] {
 }
 
 function readArgument(scanner: Scanner, name: string, location: Place): Item {
-  return new NativeArgument(name, readExpression(scanner), location, undefined);
+  return new NativeArgument(name, scanner.expression(), location, undefined);
 }
 
 function readBlock(scanner: Scanner, name: string, location: Place): Item {

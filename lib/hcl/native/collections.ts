@@ -1,6 +1,5 @@
 import { type Expression, type Loop, type ObjectEntry, stringLiteral } from "../../model/expression.js";
 import { joinComments } from "../raw.js";
-import { readExpression } from "./expression.js";
 import { END, type Scanner } from "./scanner.js";
 
 export function readTuple(scanner: Scanner): Expression {
@@ -9,7 +8,7 @@ export function readTuple(scanner: Scanner): Expression {
   if (scanner.acceptKeyword("for")) return readFor(scanner, "]", start, outer);
   const items: Expression[] = [];
   while (scanner.peek() !== "]" && scanner.peek() !== END) {
-    items.push(readExpression(scanner));
+    items.push(scanner.expression());
     if (!scanner.accept(",")) break;
   }
   scanner.close("]", start, outer, "`,` or `]`");
@@ -26,9 +25,9 @@ export function readObject(scanner: Scanner): Expression {
   while (separated && scanner.peekPastLines() !== "}" && scanner.peek() !== END) {
     const leading = scanner.takeComments();
     const location = scanner.place();
-    const key = asKey(readExpression(scanner));
+    const key = asKey(scanner.expression());
     if (!scanner.accept(":")) scanner.expect("=", "and a value after the key");
-    const value = readExpression(scanner);
+    const value = scanner.expression();
     separated = scanner.accept(",") || scanner.peek() === "\n";
     scanner.peek();
     const comments = joinComments(leading, scanner.takeComments());
@@ -50,18 +49,18 @@ export function readLoop(scanner: Scanner): Loop {
   const first = scanner.expectName("a variable's name after `for`");
   const second = scanner.accept(",") ? scanner.expectName("a second variable's name after `,`") : undefined;
   if (!scanner.acceptKeyword("in")) throw scanner.expected("`in` after the variables of `for`");
-  const collection = readExpression(scanner);
+  const collection = scanner.expression();
   return second === undefined ? { valueName: first, collection } : { keyName: first, valueName: second, collection };
 }
 
 function readFor(scanner: Scanner, bracket: "]" | "}", start: number, outer: boolean): Expression {
   const loop = readLoop(scanner);
   scanner.expect(":", "after the collection of `for`");
-  const key = bracket === "}" ? readExpression(scanner) : undefined;
+  const key = bracket === "}" ? scanner.expression() : undefined;
   if (key) scanner.expect("=>", "and a value, since `for` in braces makes an object");
-  const value = readExpression(scanner);
+  const value = scanner.expression();
   const group = key && scanner.accept("...");
-  const condition = scanner.acceptKeyword("if") ? readExpression(scanner) : undefined;
+  const condition = scanner.acceptKeyword("if") ? scanner.expression() : undefined;
   scanner.close(bracket, start, outer, condition ? `\`${bracket}\`` : `\`if\` or \`${bracket}\``);
   return { kind: "for", ...loop, ...(key && { key }), value, ...(condition && { condition }), ...(group && { group }) };
 }

@@ -2,15 +2,21 @@ import { type BinaryOperator, type Call, type Expression, NULL } from "../../mod
 import { PRECEDENCE } from "../../model/print.js";
 import { readObject, readTuple } from "./collections.js";
 import { readNumber } from "./number.js";
-import type { Scanner } from "./scanner.js";
+import { Scanner } from "./scanner.js";
 import { readSteps } from "./steps.js";
 import { readHeredoc, readQuoted } from "./template.js";
 
 const CONDITIONAL = 0;
 const UNARY = 7;
 
+export class Parser extends Scanner {
+  expression(): Expression {
+    return readExpression(this);
+  }
+}
+
 /** An expression whose operators bind at least as tightly as `loosest`. */
-export function readExpression(scanner: Scanner, loosest = CONDITIONAL): Expression {
+function readExpression(scanner: Scanner, loosest = CONDITIONAL): Expression {
   const outer = scanner.descend();
   let left = readOperand(scanner);
   for (let operator = peekOperator(scanner); operator; operator = peekOperator(scanner)) {

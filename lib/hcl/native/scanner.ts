@@ -1,4 +1,5 @@
 import type { Details } from "../../model/diagnostic.js";
+import type { Expression } from "../../model/expression.js";
 import { LIMITS } from "../../model/limits.js";
 import type { Place } from "../../model/location.js";
 import { expectedFailure, nestingFailure, type ParseFailure, syntaxFailure } from "../failure.js";
@@ -14,7 +15,7 @@ const NUMBER = /\d(?:\.*(?:\d|[eE][+-]?\d))*/y;
 const BLANKS = /[ \t]+/y;
 
 /** A position in native syntax. There is no token list: what a character means depends on who asks. */
-export class Scanner {
+export abstract class Scanner {
   readonly text: string;
   offset: number;
   /** In a body or an object, a line's end ends the item. Inside other brackets it is a mere space. */
@@ -29,6 +30,9 @@ export class Scanner {
     this.text = source.text;
     this.offset = this.text.startsWith("\ufeff") ? 1 : 0;
   }
+
+  /** Reads a whole expression. The readers of its parts recurse through this, so that none imports another in a loop. */
+  abstract expression(): Expression;
 
   /** Moves past spaces and comments, and returns the character there. */
   peek(): string {

@@ -1,6 +1,5 @@
 import { access, type Expression, reference, type Step } from "../../model/expression.js";
 import { syntaxFailure } from "../failure.js";
-import { readExpression } from "./expression.js";
 import { readNumber } from "./number.js";
 import type { Scanner } from "./scanner.js";
 
@@ -57,7 +56,7 @@ function seesStep(scanner: Scanner): boolean {
 function readBracketed(scanner: Scanner): Step {
   const start = scanner.offset;
   const outer = scanner.open(false);
-  const step: Step = scanner.accept("*") ? SPLAT : { kind: "index", key: readExpression(scanner) };
+  const step: Step = scanner.accept("*") ? SPLAT : { kind: "index", key: scanner.expression() };
   scanner.close("]", start, outer);
   return step;
 }

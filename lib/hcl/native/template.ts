@@ -1,7 +1,6 @@
 import { type Expression, type Loop, stringLiteral, type TemplatePart } from "../../model/expression.js";
 import { syntaxFailure } from "../failure.js";
 import { readLoop } from "./collections.js";
-import { readExpression } from "./expression.js";
 import type { Scanner } from "./scanner.js";
 import { type Piece, removeIndentation, stripEnd, stripStart } from "./template-spaces.js";
 import { readLineText, readQuotedText, readRemainder, seesSequence, seesStrayReturn } from "./template-text.js";
@@ -95,7 +94,7 @@ class TemplateReader {
         this.pieces.push(piece);
         parts.push(piece);
       } else if (scanner.text[start] === "$") {
-        parts.push({ kind: "interpolation", value: this.readSequence(readExpression) });
+        parts.push({ kind: "interpolation", value: this.readSequence((scanner) => scanner.expression()) });
       } else {
         const head = this.readSequence(readDirective);
         if (typeof head === "string") return { parts, closer: head, end: start };
@@ -143,7 +142,7 @@ class TemplateReader {
 type Head = { readonly kind: "if"; readonly condition: Expression } | ({ readonly kind: "for" } & Loop);
 
 function readDirective(scanner: Scanner): Head | string {
-  if (scanner.acceptKeyword("if")) return { kind: "if", condition: readExpression(scanner) };
+  if (scanner.acceptKeyword("if")) return { kind: "if", condition: scanner.expression() };
   if (scanner.acceptKeyword("for")) return { kind: "for", ...readLoop(scanner) };
   const closer = ["else", "endif", "endfor"].find((keyword) => scanner.acceptKeyword(keyword));
   if (closer) return closer;
