@@ -7,7 +7,7 @@ import { test } from "uvu";
 import * as assert from "uvu/assert";
 import { cliPath } from "../support/cli.js";
 import { ENGINES, type EngineName, engineEnv, engineTest, hasEngine, testNeeding } from "../support/engines.js";
-import { Project, YES } from "./support.js";
+import { Project, usually, YES } from "./support.js";
 
 /** Time for a second signal to arrive, if one were sent. A slow machine can only hide a fault, never feign one. */
 const ECHO_MS = 700;
@@ -83,21 +83,29 @@ async function interruptApply(engine: EngineName, { command, answer, meanwhile, 
   assert.not(project.has("terraform.second.tfstate"));
 }
 
-engineTest(test, "an interrupt for the group, repeated as npm does, reaches the engine once", (engine) =>
-  interruptApply(engine, {
-    async interrupt(child, pid) {
-      process.kill(-pid, "SIGINT");
-      await delay(20);
-      child.kill("SIGINT");
-    },
-  }),
+engineTest(
+  test,
+  "an interrupt for the group, repeated as npm does, reaches the engine once",
+  (engine) =>
+    interruptApply(engine, {
+      async interrupt(child, pid) {
+        process.kill(-pid, "SIGINT");
+        await delay(20);
+        child.kill("SIGINT");
+      },
+    }),
+  usually("tofu"),
 );
 
-engineTest(test, "no other run changes the engine's files, and signals for synth alone reach it once", (engine) =>
-  interruptApply(engine, {
-    meanwhile: (project) => assert.match(project.refuses("--hcl"), "the files of stack first cannot change"),
-    interrupt: (child) => child.kill("SIGINT") && child.kill("SIGTERM"),
-  }),
+engineTest(
+  test,
+  "no other run changes the engine's files, and signals for synth alone reach it once",
+  (engine) =>
+    interruptApply(engine, {
+      meanwhile: (project) => assert.match(project.refuses("--hcl"), "the files of stack first cannot change"),
+      interrupt: (child) => child.kill("SIGINT") && child.kill("SIGTERM"),
+    }),
+  usually("terraform"),
 );
 
 const hasScript = spawnSync("script", ["--version"]).status === 0;

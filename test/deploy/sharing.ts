@@ -9,7 +9,7 @@ export function sharing(options = "() => ({})") {
 const options = ${options};
 const [audit, web, base] = ["audit", "web", "base"].map((name) => new Stack(app, name, options(name)));
 const network = new TerraformData(base, "network", { input: { zones: ["a", "b"], size: 3 } });
-const nothing = new Variable(base, "nothing", { type: t.string, default: null });
+const nothing = new TerraformData(base, "nothing", { input: null }).output;
 const password = new Variable(base, "password", { type: t.string, sensitive: true });
 const server = new TerraformData(web, "server", { input: network.id, triggers_replace: password });
 new Output(base, "id", { value: network.id });
@@ -48,7 +48,7 @@ export function deployAndDestroy(project: Project) {
 
   const destroyed = project.ok("destroy", ...YES);
   assert.equal(destroyed.visited, ["audit", "web", "base"]);
-  assert.equal(destroyed.stdout.match(/\d+ destroyed/g), ["1 destroyed", "1 destroyed", "1 destroyed"]);
+  assert.equal(destroyed.stdout.match(/\d+ destroyed/g), ["1 destroyed", "1 destroyed", "2 destroyed"]);
   assert.not.match(destroyed.stdout, SECRET);
   assert.match(project.ok("destroy", "base", "web", ...YES).stderr, "Stack web has nothing to destroy");
 }

@@ -2,98 +2,107 @@ import { renameSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { ENGINES, engineTest, hasEngine, testNeeding } from "../support/engines.js";
+import { ENGINES, type EngineName, engineTest, hasEngine, testNeeding } from "../support/engines.js";
 import { postgresNeed, withPostgres } from "./postgres.js";
 import { deployAndDestroy, sharing } from "./sharing.js";
-import { Project, YES } from "./support.js";
+import { Project, usually, YES } from "./support.js";
 
 const single = (name: string, options = {}) =>
   `new TerraformData(new Stack(app, "${name}", ${JSON.stringify(options)}), "server", {});`;
 const NO_CHANGES = ["--", "-detailed-exitcode"];
 
-for (const engine of ENGINES) {
-  const need = hasEngine(engine) ? postgresNeed : { name: engine, found: false };
-
-  testNeeding(test, need, `stacks share values through PostgreSQL [${engine}]`, () =>
-    withPostgres((url) => {
-      const project = new Project(engine, sharing(`(name) => ({ backend: { pg: { schema_name: name } } })`));
-      project.env.PG_CONN_STR = url;
-      deployAndDestroy(project);
-      assert.not(project.has("terraform.base.tfstate"));
-    }),
-  );
-
-  testNeeding(test, need, `a stack is not applied over the state of another [${engine}]`, () =>
-    withPostgres((url) => {
-      const backend = { pg: {} };
-      const project = new Project(engine, `${single("a", { backend })} new Stack(app, "b", { backend: { pg: {} } });`);
-      project.env.PG_CONN_STR = url;
-      const { stdout, stderr } = project.run(1, ["apply", ...YES]);
-      assert.match(stderr, "error[state]: the stacks a and b have one state");
-      assert.equal(stdout.match(/\d+ added, 0 changed, \d+ destroyed/g), ["1 added, 0 changed, 0 destroyed"]);
-      project.remove("synth.out");
-      assert.match(project.refuses("apply", "b", ...YES), "error[state]: the stacks a and b have one state");
-    }),
-  );
-
-  testNeeding(test, need, `state follows a change of backend, or the run stops [${engine}]`, () =>
-    withPostgres((url) => {
-      const inSchema = (schema_name: string) => single("prod", { backend: { pg: { conn_str: url, schema_name } } });
-      const project = new Project(engine, single("prod"));
-      project.ok("apply", ...YES);
-
-      project.edit(inSchema("first"));
-      assert.match(project.refuses("apply", ...YES), /Backend configuration changed.*--migrate-state/s);
-      const declined = project.run(1, ["apply", "--migrate-state", ...YES], { input: "no\n" });
-      assert.match(declined.stderr, "Enter a value");
-      assert.ok(project.has("terraform.prod.tfstate"));
-      project.remove("synth.out");
-      assert.match(project.refuses("apply", ...YES), "its resources are in terraform.prod.tfstate");
-      project.ok("plan", "--migrate-state", ...NO_CHANGES);
-      assert.equal(
-        [project.has("terraform.prod.tfstate"), project.has("terraform.prod.tfstate.migrated")],
-        [false, true],
-      );
-
-      project.edit(inSchema("second"));
-      project.run(0, ["plan", "--migrate-state", ...NO_CHANGES], { input: "yes\n" });
-      project.edit(inSchema("third"));
-      project.run(2, ["plan", "--ignore-old-state", ...NO_CHANGES]);
-    }),
-  );
+function postgresTest(title: string, engines: readonly EngineName[], body: (engine: EngineName, url: string) => void) {
+  for (const engine of engines) {
+    const need = hasEngine(engine) ? postgresNeed : { name: engine, found: false };
+    testNeeding(test, need, `${title} [${engine}]`, () => withPostgres((url) => body(engine, url)));
+  }
 }
 
-engineTest(test, "a renamed stack does not create everything a second time", (engine) => {
-  const project = new Project(engine, single("old"));
-  project.ok("apply", ...YES);
-  project.edit(single("new"));
-  const refusal = project.refuses("apply", ...YES);
-  assert.match(refusal, "stack old is no longer in the app; its folder is kept");
-  assert.match(refusal, "rename that file to terraform.new.tfstate");
-  assert.not(project.has("terraform.new.tfstate"));
-
-  renameSync(join(project.root, "terraform.old.tfstate"), join(project.root, "terraform.new.tfstate"));
-  project.ok("plan", ...NO_CHANGES);
-  project.edit(single("twin"));
-  assert.match(project.ok("apply", "--ignore-old-state", ...YES).stdout, "1 added");
+postgresTest("stacks share values through PostgreSQL", ENGINES, (engine, url) => {
+  const project = new Project(engine, sharing(`(name) => ({ backend: { pg: { schema_name: name } } })`));
+  project.env.PG_CONN_STR = url;
+  deployAndDestroy(project);
+  assert.not(project.has("terraform.base.tfstate"));
 });
 
-engineTest(test, "state that an engine could not save stops the next apply", (engine) => {
+postgresTest("a stack is not applied over the state of another", usually("tofu"), (engine, url) => {
+  const backend = { pg: {} };
+  const project = new Project(engine, `${single("a", { backend })} new Stack(app, "b", { backend: { pg: {} } });`);
+  project.env.PG_CONN_STR = url;
+  const { stdout, stderr } = project.run(1, ["apply", ...YES]);
+  assert.match(stderr, "error[state]: the stacks a and b have one state");
+  assert.equal(stdout.match(/\d+ added, 0 changed, \d+ destroyed/g), ["1 added, 0 changed, 0 destroyed"]);
+  project.remove("synth.out");
+  assert.match(project.refuses("apply", "b", ...YES), "error[state]: the stacks a and b have one state");
+});
+
+postgresTest("state follows a change of backend, or the run stops", usually("terraform"), (engine, url) => {
+  const inSchema = (schema_name: string) => single("prod", { backend: { pg: { conn_str: url, schema_name } } });
   const project = new Project(engine, single("prod"));
-  project.ok();
-  project.write({ "synth.out/prod/errored.tfstate": "{}" });
-  assert.match(project.refuses("apply", ...YES), `${engine} -chdir=synth.out/prod state push errored.tfstate`);
-  assert.not(project.has("terraform.prod.tfstate"));
+  project.ok("apply", ...YES);
+
+  project.edit(inSchema("first"));
+  assert.match(project.refuses("apply", ...YES), /Backend configuration changed.*--migrate-state/s);
+  const declined = project.run(1, ["apply", "--migrate-state", ...YES], { input: "no\n" });
+  assert.match(declined.stderr, "Enter a value");
+  assert.ok(project.has("terraform.prod.tfstate"));
+  project.remove("synth.out");
+  assert.match(project.refuses("apply", ...YES), "its resources are in terraform.prod.tfstate");
+  project.ok("plan", "--migrate-state", ...NO_CHANGES);
+  assert.equal([project.has("terraform.prod.tfstate"), project.has("terraform.prod.tfstate.migrated")], [false, true]);
+
+  project.edit(inSchema("second"));
+  project.run(0, ["plan", "--migrate-state", ...NO_CHANGES], { input: "yes\n" });
+  project.edit(inSchema("third"));
+  project.run(2, ["plan", "--ignore-old-state", ...NO_CHANGES]);
 });
 
-engineTest(test, "a stack is not destroyed while the state of its reader cannot be read", (engine) => {
-  const project = new Project(
-    engine,
-    `const network = new TerraformData(new Stack(app, "base"), "network", {});
+engineTest(
+  test,
+  "a renamed stack does not create everything a second time",
+  (engine) => {
+    const project = new Project(engine, single("old"));
+    project.ok("apply", ...YES);
+    project.edit(single("new"));
+    const refusal = project.refuses("apply", ...YES);
+    assert.match(refusal, "stack old is no longer in the app; its folder is kept");
+    assert.match(refusal, "rename that file to terraform.new.tfstate");
+    assert.not(project.has("terraform.new.tfstate"));
+
+    renameSync(join(project.root, "terraform.old.tfstate"), join(project.root, "terraform.new.tfstate"));
+    project.ok("plan", ...NO_CHANGES);
+    project.edit(single("twin"));
+    assert.match(project.ok("apply", "--ignore-old-state", ...YES).stdout, "1 added");
+  },
+  usually("tofu"),
+);
+
+engineTest(
+  test,
+  "state that an engine could not save stops the next apply",
+  (engine) => {
+    const project = new Project(engine, single("prod"));
+    project.ok();
+    project.write({ "synth.out/prod/errored.tfstate": "{}" });
+    assert.match(project.refuses("apply", ...YES), `${engine} -chdir=synth.out/prod state push errored.tfstate`);
+    assert.not(project.has("terraform.prod.tfstate"));
+  },
+  usually("terraform"),
+);
+
+engineTest(
+  test,
+  "a stack is not destroyed while the state of its reader cannot be read",
+  (engine) => {
+    const project = new Project(
+      engine,
+      `const network = new TerraformData(new Stack(app, "base"), "network", {});
      new TerraformData(new Stack(app, "web"), "server", { input: network.id });`,
-    { "terraform.web.tfstate": "{ damaged" },
-  );
-  assert.match(project.refuses("destroy", "base", ...YES), "its state cannot be read");
-});
+      { "terraform.web.tfstate": "{ damaged" },
+    );
+    assert.match(project.refuses("destroy", "base", ...YES), "its state cannot be read");
+  },
+  usually("terraform"),
+);
 
 test.run();

@@ -2,14 +2,19 @@ import { existsSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import * as assert from "uvu/assert";
 import { synth } from "../support/cli.js";
-import type { EngineName } from "../support/engines.js";
+import { ENGINES, type EngineName } from "../support/engines.js";
 import { tempProject, writeFiles } from "../support/files.js";
 
 export const YES = ["--", "-auto-approve"];
 
+/** For a test of our own logic more than the engine's: that one engine, or both under `npm run test:deploy`. */
+export function usually(engine: EngineName): readonly EngineName[] {
+  return process.env.TFSYNTH_ALL_DEPLOY ? ENGINES : [engine];
+}
+
 /** An entry in which `body` starts on line 3. */
 export function program(body: string): string {
-  return `import { App, Output, Stack, TerraformData, Variable, cast, defineModule, fn, hcl, t, tpl } from "tfsynth";
+  return `import { App, Output, Stack, TerraformData, Variable, defineModule, t } from "tfsynth";
 const app = new App();
 ${body.trim()}
 export default app;

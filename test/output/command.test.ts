@@ -19,8 +19,8 @@ new TerraformData(stack, "note", { input: fn.file(asset(ASSET)) });
 new Output(stack, "versions", { value: [VERSION, new Inner(stack, "inner", {}).version] });
 export default app;`;
 
-/** Every moment is tried on the functions that the commands call. Through a command, by default, some are. */
-const STRIDE = process.env.TFSYNTH_EVERY_FAULT ? 1 : 5;
+/** Every moment is tried on the functions that the commands call. Through a command, only by `npm run test:deploy`. */
+const STRIDE = process.env.TFSYNTH_ALL_DEPLOY ? 1 : 7;
 
 function newProject(files: Files = {}) {
   const root = tempProject({ "main.ts": PROGRAM, "note.txt": "note", ...files });
