@@ -1,6 +1,6 @@
 import { pascalCase } from "../providers/names.js";
 import type { Shape } from "./shape.js";
-import { argumentText, type Helpers, type Side, type TypeContext, valueText } from "./type-text.js";
+import { argumentText, type Helpers, orNull, type Side, type TypeContext, valueText } from "./type-text.js";
 
 export interface Interface {
   readonly name: string;
@@ -69,7 +69,12 @@ export class NestedInterfaces {
       const context = this.#context([...path, name], qualifier);
       return side === "Args"
         ? { name, doc, type: argumentText(field, context), optional: field.argument === "optional" }
-        : { name, doc, type: field.writeOnly ? "null" : valueText(field.type, context), optional: false };
+        : {
+            name,
+            doc,
+            type: field.writeOnly ? "null" : valueText(field.type, context) + orNull(field),
+            optional: false,
+          };
     });
   }
 

@@ -10,6 +10,8 @@ export interface Field {
   readonly argument: "required" | "optional" | undefined;
   /** The inside of its doc comment, as `docText` gives it. */
   readonly doc?: string | undefined;
+  /** It may read as null, and takes null even where it is required. */
+  readonly nullable?: boolean | undefined;
   /** It reads as null. */
   readonly writeOnly?: boolean | undefined;
   /** It is a nested block, and not an attribute. */

@@ -12,6 +12,7 @@ export type Helper =
   | "LabelledBlocks"
   | "ListInput"
   | "MapInput"
+  | "ModuleClass"
   | "NoArguments"
   | "ObjectInput"
   | "Optional"
@@ -79,7 +80,10 @@ export function valueText(type: FieldType, context: TypeContext): string {
 }
 
 /** What may be written, references included. */
-export function argumentText(field: Pick<Field, "type" | "argument" | "block">, context: TypeContext): string {
+export function argumentText(
+  field: Pick<Field, "type" | "argument" | "block" | "nullable">,
+  context: TypeContext,
+): string {
   const { type, block } = field;
   const { helpers } = context;
   const optional = field.argument === "optional";
@@ -88,12 +92,18 @@ export function argumentText(field: Pick<Field, "type" | "argument" | "block">, 
   if (shorthand) return helpers.name(shorthand);
 
   const inner = writtenObjects("element" in type ? type.element : type, context);
-  if (inner === undefined) return `${helpers.name(optional ? "Optional" : "Input")}<${valueText(type, context)}>`;
+  if (inner === undefined) {
+    return `${helpers.name(optional ? "Optional" : "Input")}<${valueText(type, context)}${optional ? "" : orNull(field)}>`;
+  }
   if (block) {
     const helper = type.kind === "map" ? "LabelledBlocks" : optional ? "OptionalBlocks" : "Blocks";
     return `${helpers.name(helper)}<${inner}>`;
   }
-  return `${helpers.name(collectionHelper(type))}<${inner}${optional ? ", null> | undefined" : ">"}`;
+  return `${helpers.name(collectionHelper(type))}<${inner}${optional ? ", null> | undefined" : field.nullable ? ", null>" : ">"}`;
+}
+
+export function orNull({ type, nullable }: Pick<Field, "type" | "nullable">): string {
+  return nullable && type.kind !== "any" ? " | null" : "";
 }
 
 /** How an object, or collections of objects, are written. Absent for any other type. */
