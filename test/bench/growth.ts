@@ -1,0 +1,25 @@
+import { compare, describe, type Job, times } from "./measure.js";
+import { shape } from "./workspace.js";
+
+export const GROWTH_COLUMNS = ["Shape", "Size", "A tenth of it", "All of it", "Time", "Memory"];
+
+function growth(title: string, name: string, size: number, expected: Partial<Job> = {}): () => string[][] {
+  return () => {
+    const [small, large] = compare(...[size / 10, size].map((count) => ({ ...shape(name, count), ...expected })));
+    const ratios = [times(large.seconds, small.seconds), times(large.megabytes, small.megabytes)];
+    return [[title, size.toLocaleString("en"), describe(small), describe(large), ...ratios]];
+  };
+}
+
+export const GROWTH_ROWS: Record<string, () => string[][]> = {
+  scattered: growth("Resources that each read up to three", "resources", 100_000),
+  references: growth("References among 2,000 resources", "references", 500_000),
+  calls: growth("Calls of one module, in a chain", "calls", 2_000),
+  manyCalls: growth("Calls of one module, in a chain", "calls", 20_000),
+  stacks: growth("Stacks, each reading the last", "stacks", 2_000),
+  chain: growth("One chain of resources", "chain", 50_000),
+  hub: growth("Readers of one hub", "hub", 50_000),
+  components: growth("Resources in a component that depends on another", "components", 5_000),
+  cycles: growth("Separate cycles", "cycles", 1_000, { status: 1, prints: /00 errors/ }),
+  locals: growth("Locals that each use the last twice", "locals", 40),
+};

@@ -1,0 +1,33 @@
+// Prints the tables of docs/performance.md. Arguments pick tables or rows by name.
+import { cpus } from "node:os";
+import { GROWTH_COLUMNS, GROWTH_ROWS } from "./growth.js";
+import { LIMIT_COLUMNS, LIMIT_ROWS } from "./limits.js";
+import { PEER_COLUMNS, PEER_ROWS } from "./peers.js";
+import { run } from "./workspace.js";
+
+const TABLES = [
+  { name: "peers", columns: PEER_COLUMNS, rows: PEER_ROWS },
+  { name: "growth", columns: GROWTH_COLUMNS, rows: GROWTH_ROWS },
+  { name: "limits", columns: LIMIT_COLUMNS, rows: LIMIT_ROWS },
+];
+
+const wanted = process.argv.slice(2);
+const names = TABLES.flatMap(({ name, rows }) => [name, ...Object.keys(rows)]);
+if (!wanted.every((name) => names.includes(name))) {
+  console.error(`Name any of these, or none for all: ${names.join(", ")}`);
+  process.exit(2);
+}
+
+const print = (cells: readonly string[]): void => console.log(`| ${cells.join(" | ")} |`);
+
+console.log(`Node ${run(".", "node", "--version").trim()}, ${cpus().length} cores of ${cpus()[0].model}`);
+for (const { name, columns, rows } of TABLES) {
+  const chosen = Object.entries(rows).filter(
+    ([row]) => wanted.length === 0 || wanted.includes(name) || wanted.includes(row),
+  );
+  if (chosen.length === 0) continue;
+  console.log();
+  print(columns);
+  print(columns.map(() => "---"));
+  for (const [, measure] of chosen) measure().forEach(print);
+}

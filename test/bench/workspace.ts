@@ -1,0 +1,86 @@
+import { execFileSync } from "node:child_process";
+import { cpSync, existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { homedir } from "node:os";
+import { delimiter, join } from "node:path";
+import { repositoryRoot, tempDirectory, writeFiles } from "../support/files.js";
+import { packedTarball, userEnv } from "../support/package.js";
+import type { Job } from "./measure.js";
+
+const cache = join(homedir(), ".cache", "tfsynth", "bench");
+const programs = join(repositoryRoot, "test", "bench", "programs");
+
+export const CDKTN = ["cdktn@0.24.0", "cdktn-cli@0.24.0", "constructs@10"];
+const COMPILER = ["typescript@5.9", "@types/node@24"];
+const PEERS = [...CDKTN, ...COMPILER, "tsx@4", "terraform-generator@6.7.0"];
+
+/** CDK Terrain's command needs Node 22 or later, and both sides run on one Node. */
+function nodeFolder(): string {
+  const folder = join(cache, "node");
+  if (!existsSync(join(folder, "bin", "node"))) {
+    execFileSync("micromamba", ["create", "--quiet", "--yes", "-p", folder, "-c", "conda-forge", "nodejs=24"]);
+  }
+  return join(folder, "bin");
+}
+
+export const env: NodeJS.ProcessEnv = { ...userEnv, PATH: `${nodeFolder()}${delimiter}${userEnv.PATH}`, CI: undefined };
+
+export function run(directory: string, program: string, ...args: string[]): string {
+  return execFileSync(program, args, { cwd: directory, env, encoding: "utf8", stdio: "pipe" });
+}
+
+/** A new project with these packages. */
+export function install(packages: readonly string[], directory = tempDirectory(), manifest = "{}"): string {
+  writeFiles(directory, { "package.json": manifest });
+  run(directory, "npm", "install", ...packages);
+  return directory;
+}
+
+let ourProject: string | undefined;
+
+/** A project with tfsynth installed as it would be published, the AWS example, and the shapes. */
+export function ours(): string {
+  if (ourProject === undefined) {
+    ourProject = install([packedTarball(), ...COMPILER], tempDirectory(), '{ "type": "module" }');
+    for (const name of ["main.ts", "network.ts", "synth.json"]) {
+      cpSync(join(repositoryRoot, "examples", "aws", name), join(ourProject, name));
+    }
+    for (const name of ["shapes.ts", "earlier.js"]) cpSync(join(programs, name), join(ourProject, name));
+  }
+  return ourProject;
+}
+
+/** The peers' project, which is kept from run to run. */
+export function peers(): string {
+  const directory = join(cache, "peers");
+  const stamp = join(directory, "installed");
+  if (!existsSync(stamp) || readFileSync(stamp, "utf8") !== PEERS.join(" ")) {
+    mkdirSync(directory, { recursive: true });
+    install(PEERS, directory);
+    writeFileSync(stamp, PEERS.join(" "));
+  }
+  cpSync(programs, join(directory, "programs"), { recursive: true });
+  writeFiles(directory, {
+    "programs/package.json": '{ "type": "module" }',
+    "main.ts": readFileSync(join(programs, "cdktn-aws.ts")),
+    "cdktf.json": JSON.stringify({
+      language: "typescript",
+      app: "node_modules/.bin/tsx main.ts",
+      projectId: "bench",
+      sendCrashReports: false,
+      terraformProviders: ["hashicorp/aws@~> 6.0"],
+    }),
+  });
+  return directory;
+}
+
+/** A job that runs a project's own bin, without npx. */
+export function bin(directory: string, name: string, ...args: string[]): Job {
+  return { directory, command: [join(directory, "node_modules", ".bin", name), ...args], env };
+}
+
+/** A job that synthesizes one of the shapes in programs/shapes.ts. */
+export function shape(name: string, size: number): Job {
+  const job = bin(ours(), "synth", "shapes.ts", "--out", `shapes.out/${name}-${size}`);
+  const before = (): void => void run(job.directory, "rm", "-rf", "shapes.out");
+  return { ...job, before, env: { ...env, SHAPE: name, SIZE: String(size) } };
+}
