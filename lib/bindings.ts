@@ -1,4 +1,5 @@
 // What generated code imports, as `tfsynth/bindings`. Published components hold such code, so a format never changes.
+import { bindModule } from "./dsl/bindings/module.js";
 import { bindProvider } from "./dsl/bindings/provider.js";
 import { callSite } from "./dsl/call-site.js";
 import { error } from "./model/diagnostic.js";
@@ -16,7 +17,7 @@ export type {
 export type { Provider } from "./dsl/constructs/options.js";
 export type { Input, Ref, SetOf } from "./dsl/value-types.js";
 
-const RUNTIME = { provider: bindProvider } as const;
+const RUNTIME = { provider: bindProvider, module: bindModule } as const;
 
 /** The functions that bindings of the given format call. Only code that `synth get` wrote should use it. */
 export function runtime(format: number): typeof RUNTIME {

@@ -59,6 +59,12 @@ export async function printDeclarations(provider: ProviderJson, catalogue: Catal
     if (parts.length > 0) await add(MODE_NAMESPACES[mode], parts);
   }
 
+  return `${printStatements(statements, helpers)}\n${interfaces}`;
+}
+
+/** The head of a declaration file: the import of what `helpers` has named so far, and `statements`. */
+export function printStatements(own: readonly StatementStructures[], helpers: Helpers): string {
+  const statements = [...own];
   const namedImports = [...helpers.used].sort().map(([name, alias]) => (name === alias ? name : { name, alias }));
   statements.unshift({
     kind: StructureKind.ImportDeclaration,
@@ -70,7 +76,7 @@ export async function printDeclarations(provider: ProviderJson, catalogue: Catal
     useInMemoryFileSystem: true,
     manipulationSettings: { indentationText: IndentationText.Tab },
   });
-  return `${BANNER}${project.createSourceFile("index.d.ts", { statements }).getFullText()}\n${interfaces}`;
+  return `${BANNER}${project.createSourceFile("index.d.ts", { statements }).getFullText()}`;
 }
 
 function providerPart({ provider }: ProviderJson, shapes: Shapes, helpers: Helpers): Part {
@@ -116,7 +122,7 @@ function functionsPart({ functions }: ProviderJson, shapes: Shapes, helpers: Hel
   return { statements, namespaces: [nested.finish()] };
 }
 
-function argumentsOf(
+export function argumentsOf(
   shape: Shape,
   nested: NestedInterfaces,
   helpers: Helpers,
@@ -134,7 +140,7 @@ function withComputedId(body: BlockJson): BlockJson {
   return { ...body, attributes: { ...body.attributes, id: { ...id, optional: false } } };
 }
 
-function constant(name: string, type: string | WriterFunction, doc: string | undefined): StatementStructures {
+export function constant(name: string, type: string | WriterFunction, doc: string | undefined): StatementStructures {
   return {
     kind: StructureKind.VariableStatement,
     declarationKind: VariableDeclarationKind.Const,
@@ -144,6 +150,6 @@ function constant(name: string, type: string | WriterFunction, doc: string | und
   };
 }
 
-function alias(name: string, type: string): StatementStructures {
+export function alias(name: string, type: string): StatementStructures {
   return { kind: StructureKind.TypeAlias, isExported: true, name, type };
 }

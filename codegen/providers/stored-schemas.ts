@@ -12,6 +12,7 @@ export const SCHEMA_FILE = "schema.json";
 export interface StoredProvider {
   /** Its folder in .gen. */
   readonly name: string;
+  readonly stored: StoredSchema;
   readonly schemas: SchemaReader;
   /** The class of each type. */
   classNames(mode: ResourceMode): Map<string, string>;
@@ -47,6 +48,7 @@ function readProvider(generated: string, source: string): StoredProvider | undef
     const stored: StoredSchema = JSON.parse(readFileSync(join(generated, name, SCHEMA_FILE), "utf8"));
     return {
       name,
+      stored,
       schemas: new SchemaReader(stored),
       classNames: (mode) => classNames(stored[mode].map(([type]) => type)),
     };

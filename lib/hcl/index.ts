@@ -1,5 +1,14 @@
 export { diskFiles } from "./disk-files.js";
-export { type Configuration, type LoadOptions, loadConfiguration } from "./load/configuration.js";
-export { installedModule } from "./load/installed.js";
-export { isLocalSource } from "./load/module-source.js";
+export { type Configuration, type LoadOptions, loadConfiguration, realPath } from "./load/configuration.js";
+export { configurationFiles } from "./load/folder.js";
+export {
+  type FindInstalled,
+  findDownloads,
+  type Installation,
+  installedModule,
+  manifestPath,
+  readManifest,
+} from "./load/installed.js";
+export { isLocalSource, isSameSource, kindOfSource } from "./load/module-source.js";
 export { type Parsed, parseExpression, parseTemplate } from "./parse.js";
+export { statsOf } from "./read-source.js";

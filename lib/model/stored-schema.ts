@@ -1,4 +1,4 @@
-import type { AttributeSchema, BlockSchema, NestedBlockSchema, ResourceMode } from "./schema.js";
+import type { AttributeSchema, BlockSchema, NestedBlockSchema, ResourceMode, SchemaSource } from "./schema.js";
 import { ANY, BOOL, NUMBER, STRING, type Type } from "./type.js";
 
 /** The version of what `synth get` writes: stored schemas, and the calls and types that generated code uses. */
@@ -83,6 +83,15 @@ export class SchemaReader {
       ? { kind: "tuple", elements: stored[1].map((element) => this.#type(element)) }
       : { kind: stored[0], element: this.#type(stored[1]) };
   }
+}
+
+/** `stored` is by provider source. */
+export function schemasIn(stored: Readonly<Record<string, StoredSchema>>): SchemaSource {
+  const readers = new Map(Object.entries(stored).map(([source, schema]) => [source, new SchemaReader(schema)]));
+  return {
+    resource: (source, mode, type) => readers.get(source)?.resource(mode, type),
+    provider: (source) => readers.get(source)?.provider(),
+  };
 }
 
 /** The type of a `nested_type` attribute. */

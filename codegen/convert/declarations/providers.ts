@@ -1,6 +1,7 @@
 import type { ModuleCall, ProviderConfig, ProviderReference } from "../../../lib/model/blocks.js";
 import type { Place } from "../../../lib/model/location.js";
 import type { Module } from "../../../lib/model/module.js";
+import { keyOfAlias, takenAliases } from "../../../lib/model/signature.js";
 import { PROVIDER_CLASS } from "../../providers/names.js";
 import { use } from "../code/parameters.js";
 import { type Item, member, objectCode, plainMembers, propertyRead } from "../code/text.js";
@@ -40,11 +41,14 @@ export function providersMember(call: ModuleCall, site: Site): Item[] {
   const callee = call.module ?? site.module;
   const passed = context.wiring.passedBy(call);
   const aliases = passed.flatMap(({ inner: { name, alias } }) => (alias === undefined ? [] : { name, alias }));
+  const bound = call.module && !context.catalog.ownModules.has(call.module) && takenAliases(call.module);
   const members = passed.map(({ inner: { name, alias, location }, outer }) => {
     const key =
       alias === undefined
         ? (context.catalog.provider(callee, name)?.name ?? name)
-        : aliasKey(context, callee, { name, alias }, aliases);
+        : bound
+          ? keyOfAlias({ name, alias }, bound)
+          : aliasKey(context, callee, { name, alias }, aliases);
     return member(key, configurationCode(outer, site, location));
   });
   return members.length > 0 ? [member("providers", objectCode(members))] : [];

@@ -11,12 +11,14 @@ import { UsageError } from "../usage-error.js";
 
 interface Options {
   readonly schema?: string;
+  readonly upgrade?: boolean;
 }
 
 const EXAMPLE = '{ "providers": { "aws": { "source": "hashicorp/aws", "version": "~> 6.0" } } }';
 
 export function define(command: Command): void {
   command.option("--schema <FILE>", "read the output of `providers schema -json` in place of asking the engine");
+  command.option("--upgrade", "download the remote modules again, at the newest versions allowed");
 }
 
 export async function run({ options }: Invocation<Options>): Promise<number> {
@@ -32,7 +34,9 @@ export async function run({ options }: Invocation<Options>): Promise<number> {
   }
   const schema = options.schema === undefined ? undefined : resolve(workingDirectory, options.schema);
   try {
-    return await report(await getBindings(project, { schema, progress: (line) => tell(plain(line)) }));
+    return await report(
+      await getBindings(project, { schema, upgrade: options.upgrade, progress: (line) => tell(plain(line)) }),
+    );
   } catch (thrown) {
     if (thrown instanceof Interrupted) return statusOf(thrown.signal);
     throw thrown;

@@ -65,7 +65,10 @@ export class Staging {
   }
 
   #bindings(): string[] {
-    return namesIn(join(this.request.staging, GENERATED_FOLDER)).map((name) => `${GENERATED_FOLDER}/${name}`);
+    const within = (folder: string): string[] =>
+      namesIn(join(this.request.staging, folder)).map((name) => `${folder}/${name}`);
+    const modules = `${GENERATED_FOLDER}/modules`;
+    return within(GENERATED_FOLDER).flatMap((folder) => (folder === modules ? within(modules) : folder));
   }
 
   #add(path: string, source: string | undefined, make: (target: string) => void): void {

@@ -11,6 +11,7 @@ import { loadProject } from "../project.js";
 import { startOf, statOf } from "../source/files.js";
 import { plain, tell } from "../terminal.js";
 import { Staging } from "./files.js";
+import { boundModules, installedVersions } from "./remote-modules.js";
 import type { ConvertRequest } from "./request.js";
 import { loadSource, variableFiles } from "./source.js";
 import { summaryLines } from "./summary.js";
@@ -37,10 +38,11 @@ export async function convertFolder(request: ConvertRequest): Promise<number> {
   // The bindings, and later the engine, must use the versions that wrote the state.
   if (statOf(join(source, LOCK_FILE))) files.copy([[`terraform.${stack}.lock.hcl`, join(source, LOCK_FILE)]]);
   files.requireRoom([ENTRY]);
-  await fetchBindings(request);
+  await fetchBindings(request, installedVersions(source, requirements));
 
   // Only with the schemas can blocks be told from arguments in JSON, and attributes have types.
-  const original = loadSource(source, { engine, schemas: storedSchemas(staging) });
+  const installed = boundModules(staging, requirements);
+  const original = loadSource(source, { engine, schemas: storedSchemas(staging), installed });
   const { backend } = original.settings;
   const conversion = await convert(original, {
     engine,
@@ -71,9 +73,12 @@ function withoutAssets(tsconfig: string, assets: ReadonlyMap<string, string>): s
   return `${JSON.stringify(settings, undefined, 2)}\n`;
 }
 
-async function fetchBindings({ source, staging, schema }: ConvertRequest): Promise<void> {
+async function fetchBindings(
+  { source, staging, schema }: ConvertRequest,
+  versions: ReadonlyMap<string, string>,
+): Promise<void> {
   const progress = (line: string): void => tell(plain(line));
-  const diagnostics = await getBindings(loadProject({ directory: staging }), { schema, progress });
+  const diagnostics = await getBindings(loadProject({ directory: staging }), { schema, versions, progress });
   // The staged synth.json is not the user's to mend.
   const atSource = (diagnostic: Diagnostic): Diagnostic =>
     diagnostic.location.file.startsWith(staging) ? { ...diagnostic, location: startOf(source) } : diagnostic;

@@ -2,6 +2,7 @@ import type { Diagnostic } from "../../model/diagnostic.js";
 import { report } from "../report.js";
 import { colors, plain, tell } from "../terminal.js";
 import { checkDependants, inOrderOfDestruction } from "./guards/dependants.js";
+import { checkModuleDrift } from "./guards/module-drift.js";
 import { checkOldState, checkUnsavedState } from "./guards/old-state.js";
 import { checkProducers } from "./guards/producers.js";
 import { checkSharedState } from "./guards/shared-state.js";
@@ -51,7 +52,7 @@ async function visit(folder: StackFolder, run: Run): Promise<Outcome & { readonl
   const findings: Diagnostic[] = [];
   if (flags.action !== "output") {
     findings.push(...(await checkSharedState(folder, run)), ...checkUnsavedState(folder, run));
-    findings.push(...(await checkOldState(folder, run)));
+    findings.push(...(await checkOldState(folder, run)), ...checkModuleDrift(folder));
     const missing = await checkProducers(folder, run);
     // So that a destroy that has been cut short, or has ended, can be run again.
     if (flags.destroys && findings.length === 0 && missing.length > 0 && (await stateIfReadable(folder))?.empty) {

@@ -22,6 +22,9 @@ export interface Failure {
   readonly help: string;
 }
 
+/** In the scratch folder. It holds what the last run printed, even if that failed. */
+export const OUTPUT_FILE = "stdout";
+
 /** These are meant for the user's stacks, and would send the engine to their data folders, workspaces or backends. */
 const FOR_STACKS = /^TF_(?:CLI_ARGS(?:_.*)?|DATA_DIR|WORKSPACE)$/;
 
@@ -32,7 +35,7 @@ export async function askEngine(
   args: readonly string[],
   failure: Failure,
 ): Promise<string> {
-  const [outFile, errorFile] = [join(scratch, "stdout"), join(scratch, "stderr")];
+  const [outFile, errorFile] = [join(scratch, OUTPUT_FILE), join(scratch, "stderr")];
   const descriptors = writingTo(scratch, () => [openSync(outFile, "w"), openSync(errorFile, "w")]);
   const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !FOR_STACKS.test(name)));
   const fail = (complaint: string): never => {

@@ -50,13 +50,14 @@ export class GeneratedFolder {
     throw new SynthError([error("output-folder", message, place, { help: "delete it, or move it away" })]);
   }
 
-  write(lock: FolderLock, target: Target, { files, version }: Generated): void {
+  write(lock: FolderLock, target: Target, { files, version, details }: Generated): void {
     const stamp: Stamp = {
       generator: "tfsynth",
       format: BINDINGS_FORMAT,
       source: target.source,
       constraint: target.constraint,
       version,
+      ...details,
       inputs: this.#hashInputs(target),
       files: Object.fromEntries([...files].map(([name, { content }]) => [name, hashOf(content)])),
     };

@@ -4,10 +4,12 @@ import { SynthError } from "../../model/synth-error.js";
 import { type FolderLock, lockFolder, replaceFolder } from "../../synth/output-folder/index.js";
 import type { Project } from "../project.js";
 import { GeneratedFolder } from "./generated-folder.js";
+import { type ModuleChoices, moduleTargets } from "./modules/targets.js";
+import { SchemaFile } from "./provider-schema.js";
 import { providerTargets } from "./providers.js";
 import type { Target } from "./target.js";
 
-export interface GetOptions {
+export interface GetOptions extends ModuleChoices {
   /** The path of what `providers schema -json` printed, to use in place of an engine. */
   readonly schema?: string | undefined;
   /** Receives a line for each step. Without it, nothing is printed. */
@@ -21,10 +23,15 @@ export interface GetOptions {
 export async function getBindings(project: Project, options: GetOptions = {}): Promise<Diagnostic[]> {
   const diagnostics: Diagnostic[] = [];
   const generated = new GeneratedFolder(project.root);
-  const targets = providerTargets(project, options.schema, diagnostics);
+  const file = options.schema === undefined ? undefined : new SchemaFile(options.schema);
+  const modules = moduleTargets(project, file, options);
+  const targets = [...providerTargets(project, file, diagnostics), ...modules];
   const say = (folder: string, text: string): void => options.progress?.(`${GENERATED_FOLDER}/${folder}: ${text}`);
 
-  const stale = targets.filter((target) => !generated.isCurrent(target));
+  const outdated = targets.filter((target) => !generated.isCurrent(target));
+  // A module's types follow the providers' bindings, so it is judged again once those are written.
+  const stale =
+    outdated.length === 0 ? [] : targets.filter((target) => outdated.includes(target) || modules.includes(target));
   for (const target of targets) if (!stale.includes(target)) say(target.folder, "up to date");
   // With nothing to do, nothing is written, not even a lock.
   if (stale.length + generated.leftovers(targets).length + generated.scratchFolders().length === 0) return diagnostics;

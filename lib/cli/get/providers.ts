@@ -8,13 +8,12 @@ import { findEngine } from "../engine/index.js";
 import type { Project } from "../project.js";
 import { counted } from "../terminal.js";
 import { chooseLock, readLocks } from "./locked-versions.js";
-import { SchemaFile, schemaFromEngine, type WantedProvider } from "./provider-schema.js";
+import { type SchemaFile, schemaFromEngine, type WantedProvider } from "./provider-schema.js";
 import { describeRequirement } from "./stale-providers.js";
 import type { Target } from "./target.js";
 
 /** A target for each provider in synth.json. Adds to `diagnostics` where the lock files disagree with them. */
-export function providerTargets(project: Project, schemaPath: string | undefined, diagnostics: Diagnostic[]): Target[] {
-  const file = schemaPath === undefined ? undefined : new SchemaFile(schemaPath);
+export function providerTargets(project: Project, file: SchemaFile | undefined, diagnostics: Diagnostic[]): Target[] {
   const locks = file ? [] : readLocks(project.root);
 
   return Object.entries(project.providers).map(([name, { source: written, version, include }]): Target => {

@@ -1,5 +1,5 @@
 import type { ModuleSystem } from "../../../codegen/script.js";
-import type { Stamp } from "../../../codegen/stamp.js";
+import type { ModuleDetails, Stamp } from "../../../codegen/stamp.js";
 import type { Diagnostic } from "../../model/diagnostic.js";
 import type { OutputFile } from "../../model/files.js";
 import type { Place } from "../../model/location.js";
@@ -33,6 +33,7 @@ export interface Work {
 export interface Generated {
   readonly files: ReadonlyMap<string, OutputFile>;
   readonly version?: string | undefined;
+  readonly details?: ModuleDetails | undefined;
   /** What the folder holds, in a few words. */
   readonly summary: string;
 }

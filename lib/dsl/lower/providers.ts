@@ -4,6 +4,7 @@ import type { Place } from "../../model/location.js";
 import type { Module } from "../../model/module.js";
 import { didYouMean } from "../../model/near-match.js";
 import { normalizeProviderSource } from "../../model/schema.js";
+import { takenAliases } from "../../model/signature.js";
 import { type CallRecord, type ProviderIdentity, type ProviderRecord, recordOf } from "../constructs/records.js";
 import { isPlainObject } from "../snapshot.js";
 import { lowerBody } from "./bodies.js";
@@ -103,14 +104,14 @@ export function lowerPassedProviders(
 }
 
 function portsOf(module: Module | undefined, { identity, reference }: ChosenProvider): Port[] {
-  const required = (module?.settings.requiredProviders ?? []).map(({ name, source, aliases }) => ({
+  const required = (module?.settings.requiredProviders ?? []).map(({ name, source }) => ({
     name,
-    aliases,
     source: normalizeProviderSource(source ?? name),
   }));
-  const aliased = required.flatMap(({ name, source, aliases }) =>
-    aliases.map((alias) => ({ keys: [alias, `${name}.${alias}`], name, alias, source })),
-  );
+  const aliased = (module ? takenAliases(module) : []).map(({ name, alias }) => {
+    const source = required.find((each) => each.name === name)?.source ?? normalizeProviderSource(name);
+    return { keys: [alias, `${name}.${alias}`], name, alias, source };
+  });
   const defaults = required.map(({ name, source }) => ({
     keys: source === identity.source ? [name, identity.name] : [name],
     name,

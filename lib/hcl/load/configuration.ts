@@ -12,7 +12,7 @@ import { reasonOf, statsOf } from "../read-source.js";
 import { startOfFile } from "../source.js";
 import { breaksConstraints } from "../version.js";
 import { configurationFiles, readFolder } from "./folder.js";
-import { type Installation, manifestPath, readManifest } from "./installed.js";
+import { type FindInstalled, type Installation, manifestPath, readManifest } from "./installed.js";
 import { isSameSource, kindOfSource } from "./module-source.js";
 
 export interface LoadOptions {
@@ -21,6 +21,8 @@ export interface LoadOptions {
   readonly schemas?: SchemaSource | undefined;
   /** Reads the folder as the module of the call `name` in another root module, where downloads are then looked for. */
   readonly calledFrom?: { readonly directory: string; readonly name: string } | undefined;
+  /** Finds the downloads, in place of the engine's record of them. */
+  readonly installed?: FindInstalled | undefined;
 }
 
 export interface Configuration {
@@ -32,12 +34,13 @@ export interface Configuration {
 
 /** Reads a folder of Terraform files and every module that it calls. Faults in them are diagnostics, never exceptions. */
 export function loadConfiguration(directory: string, options: LoadOptions): Configuration {
-  const { engine, schemas, calledFrom } = options;
+  const { engine, schemas, calledFrom, installed } = options;
   const decoder = new Decoder(engine, schemas, []);
   const path = realPath(directory);
   const root = calledFrom ? realPath(calledFrom.directory) : path;
   // That variable is about the folder in which the user runs the engine, not about one that we keep.
-  const loader = new Loader(decoder, root, manifestPath(root, calledFrom ? undefined : process.env.TF_DATA_DIR));
+  const manifest = manifestPath(root, calledFrom ? undefined : process.env.TF_DATA_DIR);
+  const loader = new Loader(decoder, root, manifest, installed);
   const names = loader.list(path);
   if (typeof names === "string") decoder.fail("project", `this folder cannot be read: ${names}`, startOfFile(path));
   else if (names.length === 0) {
@@ -68,6 +71,7 @@ class Loader {
     private readonly decoder: Decoder,
     private readonly root: string,
     private readonly manifestFile: string,
+    private readonly installed: FindInstalled | undefined,
   ) {}
 
   /** The names of a folder's files, or why there are none to be had. */
@@ -136,9 +140,7 @@ class Loader {
       this.decoder.fail("invalid-block", message, location, { help });
     }
     if (kind === "local") return resolve(caller, source.replaceAll("\\", "/"));
-    this.inputs.add(this.manifestFile);
-    this.#manifest ??= readManifest(this.root, this.manifestFile);
-    const found = this.#manifest.get(path.join("."));
+    const found = this.installed ? this.installed(path.join("."), call) : this.#recorded(path.join("."));
     const fault = found && statsOf(found.directory) ? mismatch(call, found) : "is not installed";
     if (fault === undefined) return found?.directory;
     const isFolder = kind === "registry" && statsOf(join(caller, source))?.isDirectory();
@@ -146,6 +148,12 @@ class Loader {
     const message = `module.${name} ${fault}, so nothing inside it is checked`;
     this.decoder.diagnostics.push(warning("module-not-installed", message, location, { help }));
     return undefined;
+  }
+
+  #recorded(path: string): Installation | undefined {
+    this.inputs.add(this.manifestFile);
+    this.#manifest ??= readManifest(this.root, this.manifestFile);
+    return this.#manifest.get(path);
   }
 }
 
@@ -156,7 +164,7 @@ function mismatch({ source, sourceUnknown, version }: UnlinkedCall, found: Insta
 }
 
 /** The engine follows links before it resolves `..`, and so sees one module behind two of them. */
-function realPath(path: string): string {
+export function realPath(path: string): string {
   try {
     return realpathSync.native(path);
   } catch {

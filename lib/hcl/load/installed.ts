@@ -1,11 +1,24 @@
 import { readFileSync } from "node:fs";
 import { resolve } from "node:path";
+import type { ModuleCall } from "../../model/blocks.js";
+import type { Download } from "../../model/stored-module.js";
 
 /** One module that the engine has downloaded. */
 export interface Installation {
   readonly source: string;
   readonly version: string | undefined;
   readonly directory: string;
+}
+
+/** Finds a call's download by the names of the calls that lead to it, joined by dots. */
+export type FindInstalled = (path: string, call: Pick<ModuleCall, "source" | "version">) => Installation | undefined;
+
+/** Finds the copies that the bindings in `folder` hold. */
+export function findDownloads(folder: string, downloads: readonly Download[]): FindInstalled {
+  return (path) => {
+    const found = downloads.find(({ call }) => call === path);
+    return found && { source: found.source, version: found.version, directory: resolve(folder, found.folder) };
+  };
 }
 
 /** Where the engine records what it has downloaded for the root module in `root`. */

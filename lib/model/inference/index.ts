@@ -1,4 +1,5 @@
 export {
+  fromAttribute,
   type Inferred,
   isApproximate,
   isLiteralObject,

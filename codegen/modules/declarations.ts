@@ -1,0 +1,27 @@
+import { keyOfAlias, type Signature } from "../../lib/model/signature.js";
+import { docText } from "../declarations/doc-text.js";
+import { NestedInterfaces } from "../declarations/interfaces.js";
+import { InterfacePrinter } from "../declarations/print-interfaces.js";
+import { Helpers } from "../declarations/type-text.js";
+import { alias, argumentsOf, constant, printStatements } from "../providers/declarations.js";
+import { shapesOf } from "./shapes.js";
+
+/** The text of a module's index.d.ts. */
+export async function printDeclarations(className: string, key: string, signature: Signature): Promise<string> {
+  const helpers = new Helpers([className]);
+  const nested = new NestedInterfaces(className, helpers);
+  const { args, attrs } = shapesOf(signature);
+  const { aliases, interfaces } = argumentsOf(args, nested, helpers);
+  interfaces.push(nested.root(attrs, "Attrs"));
+
+  const required = signature.aliases.filter((taken) => taken.required);
+  const keys = required.map((taken) => JSON.stringify(keyOfAlias(taken, signature.aliases))).join(" | ");
+  const type = `${helpers.name("ModuleClass")}<${className}Args, ${className}Attrs${keys && `, ${keys}`}>`;
+  const statements = [
+    constant(className, type, docText(`A call of the module that synth.json lists as \`${key}\`.`)),
+    alias(className, `${helpers.name("Block")}<${className}Attrs>`),
+    ...aliases,
+  ];
+  const text = await new InterfacePrinter().print([{ name: undefined, interfaces }, nested.finish()], "");
+  return `${printStatements(statements, helpers)}\n${text}`;
+}
