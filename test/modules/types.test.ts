@@ -48,12 +48,12 @@ engineTest(test, "inputs and outputs have their types, and the applied values ar
   assert.match(run(project, ["get"]).stderr, "wrote ./typed, with 10 inputs and 26 outputs, 3 of unknown type");
   assert.match(run(project, ["get"], NO_ENGINE).stderr, "up to date");
 
-  const outputs = /interface TypedAttrs \{([^]*?)\n\}/.exec(read(project, DECLARATIONS))?.[1] ?? "";
+  const outputs = /interface TypedAttrs \{(.*?)\n\}/s.exec(read(project, DECLARATIONS))?.[1] ?? "";
   const members = [...outputs.matchAll(/\/\*\* (.*) \*\/\s+(\w+): (.*)/g)];
   assert.is(members.length, 26);
   for (const [, expected, name, type] of members) assert.is(type, expected, name);
 
-  run(project, ["--strict"], NO_ENGINE);
+  run(project, [], NO_ENGINE);
   const { full, bare, node } = apply(engine, join(project, "synth.out", "dev"));
   assert.is(node, 2);
   writeFiles(project, {
