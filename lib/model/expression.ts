@@ -168,7 +168,11 @@ export function reference(root: string, ...names: string[]): Reference {
 export function access(base: Expression, steps: readonly Step[]): Expression {
   if (steps.length === 0 || base.kind === "invalid") return base;
   if ((base.kind === "reference" || base.kind === "access") && !base.steps.some(({ kind }) => kind === "splat")) {
-    return { ...base, steps: [...base.steps, ...steps] };
+    // Spreading either would take three times the memory, for every reference of a program.
+    const joined = base.steps.concat(steps);
+    if (base.kind === "access") return { kind: "access", base: base.base, steps: joined };
+    const { root, location } = base;
+    return location ? { kind: "reference", root, steps: joined, location } : { kind: "reference", root, steps: joined };
   }
   return { kind: "access", base, steps };
 }

@@ -12,6 +12,11 @@ export interface Names {
   readonly outputs: ReadonlyMap<string, Output>;
 }
 
+interface Index extends Names {
+  /** By type and then name. Joining the two for every reference would cost more than all the rest of resolving it. */
+  readonly managed: ReadonlyMap<string, ReadonlyMap<string, Resource>>;
+}
+
 /** What a reference points at. `rest` holds the steps after that, a resource's instance key included. */
 export type Target =
   | { readonly kind: "variable"; readonly variable: Variable; readonly rest: readonly Step[] }
@@ -42,21 +47,33 @@ const CONTEXT_ROOTS: ReadonlySet<string> = new Set(["self", "count", "each", "pa
 const CONTEXT: Target = { kind: "context" };
 const MALFORMED: Target = { kind: "malformed" };
 
-const namesByModule = new WeakMap<Module, Names>();
+const indexByModule = new WeakMap<Module, Index>();
 
-export function namesIn(module: Module): Names {
-  let names = namesByModule.get(module);
-  if (!names) {
-    names = {
-      variables: indexBy(module.variables, nameOf),
-      locals: indexBy(module.locals, nameOf),
-      resources: indexBy(module.resources, resourceAddress),
-      calls: indexBy(module.calls, nameOf),
-      outputs: indexBy(module.outputs, nameOf),
-    };
-    namesByModule.set(module, names);
+export const namesIn: (module: Module) => Names = indexOf;
+
+function indexOf(module: Module): Index {
+  const known = indexByModule.get(module);
+  if (known) return known;
+  const managed = new Map<string, Map<string, Resource>>();
+  for (const resource of module.resources) {
+    if (resource.mode !== "managed") continue;
+    if (!managed.has(resource.type)) managed.set(resource.type, new Map());
+    managed.get(resource.type)?.set(resource.name, resource);
   }
-  return names;
+  let resources: Map<string, Resource> | undefined;
+  const index: Index = {
+    variables: indexBy(module.variables, nameOf),
+    locals: indexBy(module.locals, nameOf),
+    get resources() {
+      resources ??= indexBy(module.resources, resourceAddress);
+      return resources;
+    },
+    managed,
+    calls: indexBy(module.calls, nameOf),
+    outputs: indexBy(module.outputs, nameOf),
+  };
+  indexByModule.set(module, index);
+  return index;
 }
 
 /** What `reference` points at when it is written in `module`. No loop may bind its root. */
@@ -64,7 +81,7 @@ export function resolveReference(module: Module, { root, steps }: Reference): Ta
   if (CONTEXT_ROOTS.has(root)) return CONTEXT;
   const name = attributeName(steps[0]);
   if (name === undefined) return MALFORMED;
-  const names = namesIn(module);
+  const names = indexOf(module);
   switch (root) {
     case "var": {
       const variable = names.variables.get(name);
@@ -86,8 +103,12 @@ export function resolveReference(module: Module, { root, steps }: Reference): Ta
       const address = root === "resource" ? `${name}.${second}` : `${root}.${name}.${second}`;
       return readOfResource(names, address, steps.slice(2));
     }
-    default:
-      return readOfResource(names, `${root}.${name}`, steps.slice(1));
+    default: {
+      const resource = names.managed.get(root)?.get(name);
+      return resource
+        ? { kind: "resource", resource, rest: steps.slice(1) }
+        : undeclared("resources", `${root}.${name}`);
+    }
   }
 }
 

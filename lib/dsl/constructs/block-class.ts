@@ -19,8 +19,8 @@ export interface BlockKind {
 
 /** The class of a resource, data source or module, with its repeated forms. The caller gives it its type. */
 export function blockClass(kind: BlockKind): object {
-  const recordFor = (declared: Declared): ResourceRecord | CallRecord =>
-    kind.record(place({ ...declared, options: runSelfCallbacks(declared.options, declared.site) }), declared.scope);
+  const recordFor = ({ scope, id, site, args, options, repetition }: Declared): ResourceRecord | CallRecord =>
+    kind.record(place({ scope, id, site, args, options: runSelfCallbacks(options, site), repetition }), scope);
 
   function declareRepeated(receiver: unknown, scope: Construct, id: string, repeated: Repeated): unknown {
     refuseSubclass(receiver, Block, repeated.site);

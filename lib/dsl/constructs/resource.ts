@@ -8,7 +8,10 @@ export function resourceClass<Class = unknown>(resourceType: ResourceType): Clas
   const Resource = blockClass({
     className: qualifier,
     qualifier,
-    record: (placed) => ({ kind: "resource", resourceType, ...placed }),
+    // Made for every resource, where a spread would be several times slower.
+    record({ container, site, name, id, check, args, options, repetition }) {
+      return { kind: "resource", resourceType, container, site, name, id, check, args, options, repetition };
+    },
   });
   return Object.assign(Resource, { [CLASS_TYPE]: resourceType }) as Class;
 }

@@ -56,7 +56,7 @@ export function lowerBody(
     const shape = schema?.attributes.get(name);
     lowered.push({ name, value: shape ? fillNulls(value, shape) : value, location });
   }
-  return { arguments: lowered, blocks };
+  return { arguments: lowered.slice(), blocks: blocks.length > 0 ? blocks : EMPTY_BODY.blocks };
 }
 
 function lowerBlocks(slot: Slot, input: unknown, guards: readonly Guard[], place: Place): NestedBlock[] {

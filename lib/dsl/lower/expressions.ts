@@ -44,7 +44,8 @@ export class ExpressionLowerer implements ValueLowerer {
   guarded<T>(place: Place, fallback: T, lower: () => T): T {
     if (this.#open.length > 0) return lower();
     if (this.#nodes > LIMITS.expressionNodes) return fallback;
-    const [bindings, names] = [this.#bindings, this.names];
+    const bindings = this.#bindings;
+    const names = this.names;
     try {
       return lower();
     } catch (cause) {

@@ -32,7 +32,8 @@ export function lowerArray(lowerer: Lowerer, array: readonly unknown[], place: P
   array.forEach((item, index) => {
     if (item !== undefined) items.push(lowerer.inner(item, within(place, index)));
   });
-  return { kind: "tuple", items };
+  // A copy has no room to grow, which for a short array is most of its size.
+  return { kind: "tuple", items: items.slice() };
 }
 
 export function lowerObject(lowerer: Lowerer, object: PlainObject, place: Place): Expression {

@@ -25,8 +25,8 @@ export function stepFor(key: Expression): Step {
 
 /** The reference to a block as a whole, from within its own module. */
 export function referenceTo(block: ReadableRecord, location: Place): Reference {
-  const [root, ...names] = addressOf(block);
-  return { kind: "reference", root: root as string, steps: names.map(attribute), location };
+  const address = addressOf(block);
+  return { kind: "reference", root: address[0] as string, steps: address.slice(1).map(attribute), location };
 }
 
 /** Whether the first of the keys that are read from a repeated block picks an instance. */
@@ -40,7 +40,7 @@ export function startsWithInstance({ form }: Repetition, [first]: readonly Expre
 /** The steps for `keys`. An instance's key is always in brackets, since a name there would be an attribute. */
 export function stepsFor(repetition: Repetition | undefined, keys: readonly Expression[]): Step[] {
   const steps = keys.map(stepFor);
-  const [first] = keys;
+  const first = keys[0];
   if (first && repetition?.form === "forEach") {
     steps[0] = { kind: "index", key: first.kind === "number" ? stringLiteral(first.text) : first };
   }

@@ -18,7 +18,7 @@ export function emitJson(module: Module): string {
   for (const resource of module.resources) {
     const parent =
       resource.check === undefined ? modes[resource.mode] : section(section(check, resource.check), "data");
-    section(parent as JsonObject, resource.type).set(resource.name, resourceJson(resource));
+    section(parent as JsonObject, resource.type).set(resource.name, () => resourceJson(resource));
   }
   for (const { name, assertions } of module.checks) section(check, name).set("assert", conditionsJson(assertions));
 
