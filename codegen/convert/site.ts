@@ -60,6 +60,8 @@ export interface Site {
   readonly outsideBuild?: Parameter | undefined;
   /** No reference can stand here, not even a `cast`. */
   readonly constant?: boolean | undefined;
+  /** The engine allows no function in the keys of an address, so no conversion is written out. */
+  readonly inAddress?: boolean | undefined;
   readonly location: Place;
 }
 

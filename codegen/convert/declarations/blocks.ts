@@ -40,9 +40,11 @@ export function moduleCallCode(call: ModuleCall, site: Site): string {
 }
 
 function inputMembers({ module, arguments: given }: ModuleCall, site: Site): Item[] {
+  const isBound = module !== undefined && !site.context.catalog.ownModules.has(module);
   return given.map((argument) => {
     const variable = module && namesIn(module).variables.get(argument.name);
-    const want = variable && { type: variable.type ?? ANY, nullable: variable.default !== undefined };
+    const nullable = variable?.default !== undefined || (isBound && variable?.nullable !== false);
+    const want = variable && { type: variable.type ?? ANY, nullable };
     return argumentMember(argument, site, want);
   });
 }

@@ -54,7 +54,7 @@ function destinationCode(to: Address, site: Site): string {
     if (step.kind !== "index" || literalIndex(step)) texts[codes.length] += printSteps([step]);
     else {
       texts[codes.length] += "[";
-      texts[codes.push(code(step.key, site))] = "]";
+      texts[codes.push(code(step.key, { ...site, inAddress: true }))] = "]";
     }
   }
   return codes.length === 0 ? quoted(printExpression(to)) : rawCode(site, "unknown", texts, codes);

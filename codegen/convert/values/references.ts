@@ -26,7 +26,8 @@ const CONTEXT_VALUES: ReadonlyMap<string, string> = new Map([
 ]);
 
 /** `whole` is set where the block itself is meant and not its value, as in `depends_on`. */
-export function referenceCode(node: Reference, site: Site, whole = false): string {
+export function referenceCode(node: Reference, outer: Site, whole = false): string {
+  const site = whole ? { ...outer, inAddress: true } : outer;
   const binding = site.bindings.get(node.root);
   if (binding) return boundCode(node, binding, site);
   const target = resolveReference(site.module, node);
