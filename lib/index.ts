@@ -1,7 +1,12 @@
 export { asset, templateFile } from "./dsl/assets.js";
 export type { Backend, Cloud } from "./dsl/backends.js";
 export { at, cast, cond, ref, type Spread, spread, tpl } from "./dsl/builders.js";
-export { RemoteState, TerraformData, type TerraformDataAttrs } from "./dsl/constructs/builtin.js";
+export {
+  RemoteState,
+  type RemoteStateAttrs,
+  TerraformData,
+  type TerraformDataAttrs,
+} from "./dsl/constructs/builtin.js";
 export { Check } from "./dsl/constructs/check.js";
 export type { Block, Each, ModuleClass, OptionalBlock } from "./dsl/constructs/class-types.js";
 export { defineModule } from "./dsl/constructs/define-module.js";
@@ -16,7 +21,7 @@ export type {
   Provisioner,
   ResourceOptions,
 } from "./dsl/constructs/options.js";
-export { moduleOutput, Output } from "./dsl/constructs/output.js";
+export { type ModuleOutput, moduleOutput, Output } from "./dsl/constructs/output.js";
 export { Policy, type VisitedResource } from "./dsl/constructs/policy.js";
 export { Import, Moved, Removed } from "./dsl/constructs/refactoring.js";
 export { Stack, type StackArgs } from "./dsl/constructs/stack.js";
@@ -28,7 +33,19 @@ export { forList, forMap, splat } from "./dsl/loops.js";
 export { op } from "./dsl/operators.js";
 export { hcl } from "./dsl/raw-hcl.js";
 export { type OptionalAttribute, type TypeConstraint, type TypeOf, t } from "./dsl/type-constraints.js";
-export type { Expr, Input, Inputs, ListRef, MapRef, ObjectRef, Ref, SetOf } from "./dsl/value-types.js";
+export type {
+  Expr,
+  Input,
+  Inputs,
+  ListRef,
+  MapRef,
+  MaybeListRef,
+  MaybeObjectRef,
+  ObjectRef,
+  Ref,
+  SetOf,
+  ValueOf,
+} from "./dsl/value-types.js";
 export type { Diagnostic, DiagnosticCode } from "./model/diagnostic.js";
 export { SynthError } from "./model/synth-error.js";
 export { App } from "./synth/app.js";

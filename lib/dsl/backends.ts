@@ -22,19 +22,21 @@ type Arguments<S> = { readonly [Name in Names<S, keyof S> & string]?: ValueIn<S,
 
 type Table = typeof BACKENDS;
 
-// Interfaces, so that the compiler prints a name and not the table.
-interface AzurermBackend extends Arguments<Table["azurerm"]> {}
-interface ConsulBackend extends Arguments<Table["consul"]> {}
-interface CosBackend extends Arguments<Table["cos"]> {}
-interface GcsBackend extends Arguments<Table["gcs"]> {}
-interface HttpBackend extends Arguments<Table["http"]> {}
-interface KubernetesBackend extends Arguments<Table["kubernetes"]> {}
-interface LocalBackend extends Arguments<Table["local"]> {}
-interface OciBackend extends Arguments<Table["oci"]> {}
-interface OssBackend extends Arguments<Table["oss"]> {}
-interface PgBackend extends Arguments<Table["pg"]> {}
-interface RemoteBackend extends Arguments<Table["remote"]> {}
-interface S3Backend extends Arguments<Table["s3"]> {}
+// Interfaces, so that the compiler prints a name and not the table. With one base alone, it would print that base.
+type Named = Record<never, never>;
+
+interface AzurermBackend extends Arguments<Table["azurerm"]>, Named {}
+interface ConsulBackend extends Arguments<Table["consul"]>, Named {}
+interface CosBackend extends Arguments<Table["cos"]>, Named {}
+interface GcsBackend extends Arguments<Table["gcs"]>, Named {}
+interface HttpBackend extends Arguments<Table["http"]>, Named {}
+interface KubernetesBackend extends Arguments<Table["kubernetes"]>, Named {}
+interface LocalBackend extends Arguments<Table["local"]>, Named {}
+interface OciBackend extends Arguments<Table["oci"]>, Named {}
+interface OssBackend extends Arguments<Table["oss"]>, Named {}
+interface PgBackend extends Arguments<Table["pg"]>, Named {}
+interface RemoteBackend extends Arguments<Table["remote"]>, Named {}
+interface S3Backend extends Arguments<Table["s3"]>, Named {}
 
 /** Where a stack keeps its state: `{ s3: { bucket, key, region } }`. The engine reads it first, so it takes no references. */
 export type Backend =
@@ -52,7 +54,7 @@ export type Backend =
   | { readonly s3: S3Backend };
 
 /** The arguments of Terraform's `cloud` block. It takes no references. */
-export interface Cloud extends Arguments<typeof CLOUD> {}
+export interface Cloud extends Arguments<typeof CLOUD>, Named {}
 
 const TYPES: Readonly<Record<Kind, Type>> = {
   string: STRING,

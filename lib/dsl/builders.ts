@@ -1,4 +1,5 @@
 import type { ProviderIdentity } from "./constructs/records.js";
+import type { Seen, Surplus, WantedAt } from "./exact.js";
 import { makeRef, stepInto } from "./ref.js";
 import { snapshot } from "./snapshot.js";
 import { type Term, termOf } from "./term.js";
@@ -28,7 +29,11 @@ export function tpl(
  *
  * @example cond(op.eq(env, "prod"), 3, 1)
  */
-export function cond<A, B>(test: Input<boolean>, whenTrue: A, whenFalse: B): Ref<Branch<A> | Branch<B>> {
+export function cond<A, B, Target = unknown>(
+  test: Input<boolean>,
+  whenTrue: BranchFor<A, Target>,
+  whenFalse: BranchFor<B, Target>,
+): Ref<Either<A, B>> & Seen<Target> {
   return makeRef({
     kind: "conditional",
     condition: test,
@@ -36,6 +41,17 @@ export function cond<A, B>(test: Input<boolean>, whenTrue: A, whenFalse: B): Ref
     whenFalse: snapshot(whenFalse),
   });
 }
+
+/**
+ * While `I` is still being inferred it is `never`, and a builder inside the branch then learns where its result goes.
+ * `I` comes first, since the compiler pairs these branches with those of a `Ref<T>` whose `T` is a type parameter.
+ */
+type BranchFor<I, Target> = true extends (I extends unknown ? true : never)
+  ? I & NoInfer<Surplus<I, WantedAt<Target>>>
+  : NoInfer<WantedAt<Target>>;
+
+/** By way of an index, so that nothing is inferred for the branches from where the result goes. */
+type Either<A, B> = [Branch<A> | Branch<B>][[A] extends [unknown] ? 0 : never];
 
 type Branch<I> = ValueOf<I> | (undefined extends I ? null : never);
 
@@ -77,9 +93,12 @@ export function at<Collection, const Key extends KeyFor<ValueOf<Collection>>>(
   return stepInto(termFor(collection), key);
 }
 
-/** Any value as a reference, so that a component can read into what it was given. It emits nothing. */
-export function ref<I>(input: I): Ref<ValueOf<I>> {
-  return makeRef(termFor(input));
+/** Any value as a reference, so that a component can read into what it was given. `undefined` reads as null. */
+export function ref<I>(input: I): Ref<Branch<I>>;
+/** The same for an `Input<T>` whose `T` is a type parameter: `ref<T>(props.value)`. */
+export function ref<T>(input: Input<T>): Ref<T>;
+export function ref(input: unknown): Expr<unknown> {
+  return makeRef(termFor(input ?? null));
 }
 
 /** Asserts the type of a value, like TypeScript's `as`. It emits nothing, and nothing verifies it. */

@@ -1,6 +1,7 @@
 import type { Place } from "../model/location.js";
 import { didYouMean } from "../model/near-match.js";
 import { callSite } from "./call-site.js";
+import type { Objects, Opaque, Seen, Surplus, WantedInList, WantedInMap } from "./exact.js";
 import { misuse, requireCallback } from "./misuse.js";
 import { makeRef, parameter } from "./ref.js";
 import { snapshot } from "./snapshot.js";
@@ -14,6 +15,24 @@ type Loopable<Collection> =
     : [ValueOf<Collection>] extends [object | SetOf<unknown> | null]
       ? unknown
       : "a loop needs a list, a set or a map";
+
+/** What a loop's callback must give for one element, in a place that takes `Wanted`. */
+type Yielded<Item, Wanted> = NoInfer<Expected<Item, Wanted> & Surplus<Item, Wanted>>;
+
+/** Against a union, the compiler would blame the whole object and not the member that is wrong. */
+type Expected<Item, Wanted> = [Extract<Item, Opaque | readonly unknown[]>] extends [never]
+  ? [Item] extends [never]
+    ? Wanted
+    : Objects<Wanted>
+  : Wanted;
+
+type ItemCallback<Collection, Item, Wanted> = unknown extends Wanted
+  ? LoopCallback<Collection, Item>
+  : LoopCallback<Collection, Yielded<Item, Wanted>>;
+
+type EntryCallback<Collection, Item, Wanted> = unknown extends Wanted
+  ? LoopCallback<Collection, readonly [key: Input<string>, item: Item]>
+  : LoopCallback<Collection, readonly [key: Input<string>, item: Yielded<Item, Wanted>]>;
 
 /** A callback of a loop. The key is a list's index, a map's key, or a set's element. */
 export type LoopCallback<Collection, Result> = (
@@ -38,11 +57,11 @@ export interface MapLoopOptions<Collection, Group extends boolean> extends LoopO
  *
  * @example forList(ports, (port) => ({ from_port: port, to_port: port }), { where: (port) => op.gt(port, 0) })
  */
-export function forList<Collection, Item>(
+export function forList<Collection, Item, Target = unknown>(
   collection: Collection & NoInfer<Loopable<Collection>>,
-  item: LoopCallback<Collection, Item>,
+  item: ItemCallback<Collection, Item, WantedInList<Target>>,
   options?: NoInfer<LoopOptions<Collection>>,
-): ListRef<ValueOf<Item>> {
+): ListRef<ValueOf<Item>> & Seen<Target> {
   return makeRef(loop("forList", callSite(forList), collection, item, options ?? {}, ["where"]));
 }
 
@@ -51,11 +70,11 @@ export function forList<Collection, Item>(
  *
  * @example forMap(users, (user) => [user.name, user.role])
  */
-export function forMap<Collection, Item, Group extends boolean = false>(
+export function forMap<Collection, Item, Group extends boolean = false, Target = unknown>(
   collection: Collection & NoInfer<Loopable<Collection>>,
-  entry: LoopCallback<Collection, readonly [key: Input<string>, item: Item]>,
+  entry: EntryCallback<Collection, Item, Group extends true ? WantedInList<WantedInMap<Target>> : WantedInMap<Target>>,
   options?: MapLoopOptions<NoInfer<Collection>, Group>,
-): MapRef<Group extends true ? readonly ValueOf<Item>[] : ValueOf<Item>> {
+): MapRef<Group extends true ? ValueOf<Item>[] : ValueOf<Item>> & Seen<Target> {
   const site = callSite(forMap);
   const term = loop("forMap", site, collection, entry, options ?? {}, ["where", "group"]);
   if (!Array.isArray(term.item) || term.item.length !== 2) {

@@ -1,3 +1,4 @@
+import type { Surplus } from "./exact.js";
 import { snapshot } from "./snapshot.js";
 import type { SetOf } from "./value-types.js";
 
@@ -41,8 +42,8 @@ export type Flat<T> = { [K in keyof T]: T[K] } & {};
 type Shape = Readonly<Record<string, TypeConstraint | OptionalAttribute>>;
 
 type GivenObject<S extends Shape> = Flat<
-  { readonly [K in keyof S as S[K] extends OptionalAttribute ? never : K]: GivenOf<S[K]> } & {
-    readonly [K in keyof S as S[K] extends OptionalAttribute ? K : never]?: GivenOf<S[K]>;
+  { -readonly [K in keyof S as S[K] extends OptionalAttribute ? never : K]: GivenOf<S[K]> } & {
+    -readonly [K in keyof S as S[K] extends OptionalAttribute ? K : never]?: GivenOf<S[K]>;
   }
 >;
 
@@ -53,19 +54,22 @@ export interface TypeConstraints {
   readonly bool: TypeConstraint<boolean>;
   /** Any value. It reads as `unknown`: say what it is with `cast`. */
   readonly any: TypeConstraint<unknown>;
-  list<Value, Given>(element: TypeConstraint<Value, Given>): TypeConstraint<readonly Value[], readonly Given[]>;
+  list<Value, Given>(element: TypeConstraint<Value, Given>): TypeConstraint<Value[], Given[]>;
   set<Value, Given>(element: TypeConstraint<Value, Given>): TypeConstraint<SetOf<Value>, SetOf<Given>>;
   map<Value, Given>(
     element: TypeConstraint<Value, Given>,
-  ): TypeConstraint<Readonly<Record<string, Value>>, Readonly<Record<string, Given>>>;
+  ): TypeConstraint<Record<string, Value>, Record<string, Given>>;
   tuple<const Elements extends readonly TypeConstraint[]>(
     elements: Elements,
-  ): TypeConstraint<{ [K in keyof Elements]: TypeOf<Elements[K]> }, { [K in keyof Elements]: GivenOf<Elements[K]> }>;
-  object<S extends Shape>(attributes: S): TypeConstraint<{ readonly [K in keyof S]: TypeOf<S[K]> }, GivenObject<S>>;
+  ): TypeConstraint<
+    { -readonly [K in keyof Elements]: TypeOf<Elements[K]> },
+    { -readonly [K in keyof Elements]: GivenOf<Elements[K]> }
+  >;
+  object<S extends Shape>(attributes: S): TypeConstraint<{ -readonly [K in keyof S]: TypeOf<S[K]> }, GivenObject<S>>;
   /** An attribute that may be left out. It then reads as `fallback`, or without one as null. */
   optional<Value, Given, const Fallback extends Constant<Given> | null | undefined = undefined>(
     type: TypeConstraint<Value, Given>,
-    fallback?: Fallback,
+    fallback?: Fallback & NoInfer<Surplus<Fallback, Constant<Given>>>,
   ): OptionalAttribute<Value | (Fallback extends null | undefined ? null : never), Given>;
 }
 

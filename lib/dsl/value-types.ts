@@ -2,6 +2,7 @@
 export declare const valueType: unique symbol;
 export declare const setElement: unique symbol;
 export declare const mayBeAbsent: unique symbol;
+declare const compared: unique symbol;
 
 /** An opaque Terraform value of type `T`. It is never a JavaScript string or number: combine it with `tpl`, `op` and `fn`. */
 export interface Expr<T> {
@@ -24,25 +25,39 @@ export type Ref<T> = unknown extends T
       ? SequenceRef<T, Extract<T, readonly unknown[]>>
       : [Extract<T, Primitive | readonly unknown[] | SetOf<unknown>>] extends [never]
         ? string extends keyof NonNullable<T>
-          ? MapRef<ElementOf<T>, T>
+          ? [T] extends [object]
+            ? Carrying<MapRef<ElementOf<T>>, T>
+            : Expr<T> & { readonly [key: string]: Ref<ElementOf<T>> }
           : ObjectRef<T>
         : Expr<T>;
 
+/** `Shape`, in such a way that the compiler takes a `Ref<T>` for an `Expr<T>` even where `T` is a type parameter. */
+type Carrying<Shape, T> = Shape extends Expr<T> ? Shape : Expr<T> & Shape;
+
 type SequenceRef<T, List extends readonly unknown[]> = number extends List["length"]
-  ? ListRef<ElementOf<T>, T>
+  ? [T] extends [List]
+    ? Carrying<ListRef<ElementOf<T>>, T>
+    : Expr<T> & Indexes<Ref<ElementOf<T>>> & { readonly [index: number]: Ref<ElementOf<T>> }
   : Expr<T> & { readonly [K in keyof List & `${number}`]: Ref<List[K]> };
 
 /** Declared one by one, so that `noUncheckedIndexedAccess` adds no `undefined` to them. Past these, use `at`. */
 // biome-ignore format: a table
 type SmallIndex = 0 | 1 | 2 | 3 | 4 | 5 | 6 | 7 | 8 | 9 | 10 | 11 | 12 | 13 | 14 | 15;
 
+/** Always empty. It has the compiler compare two references member by member, where it would demand equal elements. */
+type ByMembers<Element> = { readonly [K in Extract<Element, never>]: never };
+
+type Indexes<Element> = Readonly<Record<SmallIndex, Element>>;
+
 /** A reference to a list. */
-export interface ListRef<Element, T = readonly Element[]> extends Expr<T>, Readonly<Record<SmallIndex, Ref<Element>>> {
+export interface ListRef<Element> extends Expr<Element[]>, Indexes<Ref<Element>> {
+  readonly [compared]?: ByMembers<Element>;
   readonly [index: number]: Ref<Element>;
 }
 
 /** A reference to a map. Under `noUncheckedIndexedAccess`, read it with `at`. */
-export interface MapRef<Element, T = Readonly<Record<string, Element>>> extends Expr<T> {
+export interface MapRef<Element> extends Expr<Record<string, Element>> {
+  readonly [compared]?: ByMembers<Element>;
   readonly [key: string]: Ref<Element>;
 }
 
@@ -66,14 +81,16 @@ export interface MaybeAbsent<T> extends Expr<T | null> {
   readonly [mayBeAbsent]: true;
 }
 
-export interface MaybeListRef<T> extends MaybeAbsent<T>, Readonly<Record<SmallIndex, MaybeRef<ElementOf<T>>>> {}
+/** A reference to a list inside something that may not exist. */
+export interface MaybeListRef<T> extends MaybeAbsent<T>, Indexes<MaybeRef<ElementOf<T>>> {}
 
+/** A reference to an object or a map inside something that may not exist. */
 export type MaybeObjectRef<T> = MaybeAbsent<T> & MaybeAttributes<NonNullable<T>>;
 
 type MaybeAttributes<T> = { readonly [K in keyof T]-?: MaybeRef<UndefinedAsNull<T[K]>> };
 
 /** What an argument of type `T` takes: a `T`, an `Expr<T>`, or a mix of both at any depth. */
-export type Input<T> = Expr<Convertible<T>> | Written<T>;
+export type Input<T> = Expr<T | Convertible<T>> | Written<T>;
 
 /** An object whose every member is an `Input`. A member that may be left out may also be null. */
 export type Inputs<T> = {
@@ -124,7 +141,7 @@ export type ValueOf<I> = unknown extends I
             ? null
             : I extends undefined
               ? never
-              : { readonly [K in keyof I]: ValueOf<I[K]> };
+              : { -readonly [K in keyof I]: ValueOf<I[K]> };
 
 /** What a loop over a value of type `T` yields. */
 export type ElementOf<T> = unknown extends T

@@ -14,9 +14,9 @@ const VALUES = `
   terraform tpl`;
 const TYPES = `
   Backend Block Cloud Condition Connection DataSourceOptions Dependency Diagnostic DiagnosticCode Each Expr Input Inputs
-  ListRef MapRef ModuleClass ModuleOptions ObjectRef OptionalAttribute OptionalBlock Provider Provisioner Ref
-  ResourceOptions SetOf Spread StackArgs Synthesis SynthesizedStack TerraformDataAttrs TypeConstraint TypeOf
-  VisitedResource`;
+  ListRef MapRef MaybeListRef MaybeObjectRef ModuleClass ModuleOptions ModuleOutput ObjectRef OptionalAttribute
+  OptionalBlock Provider Provisioner Ref RemoteStateAttrs ResourceOptions SetOf Spread StackArgs Synthesis
+  SynthesizedStack TerraformDataAttrs TypeConstraint TypeOf ValueOf VisitedResource`;
 
 const words = (text) => text.trim().split(/\s+/);
 

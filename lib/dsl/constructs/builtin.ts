@@ -1,9 +1,18 @@
 import type { Construct } from "constructs";
 import { REMOTE_STATE_SCHEMA, TERRAFORM_DATA_SCHEMA } from "../../model/builtin-schemas.js";
 import { BUILTIN_PROVIDER_SOURCE } from "../../model/schema.js";
-import type { Exact } from "../exact.js";
+import type { Exactly, Mistake, WithExactCallbacks } from "../exact.js";
 import type { Expr, Input, Inputs, ListRef, ValueOf } from "../value-types.js";
-import type { Block, DataSourceClass, EachOf, Instances, MapOrSet, OptionalBlock } from "./class-types.js";
+import type {
+  Block,
+  DataSourceClass,
+  EachOf,
+  Instances,
+  ListRemedy,
+  MapOrSet,
+  OptionalBlock,
+  RepeatedOptions,
+} from "./class-types.js";
 import type { ResourceOptions } from "./options.js";
 import type { ProviderIdentity } from "./records.js";
 import { resourceClass } from "./resource.js";
@@ -31,43 +40,42 @@ export interface TerraformDataAttrs<Value = unknown> {
 }
 
 type AttrsFor<Given> = TerraformDataAttrs<Given extends { readonly input: infer Value } ? ValueOf<Value> : unknown>;
-type Options<Given> = NoInfer<ResourceOptions<AttrsFor<Given>>>;
-type Checked<Given> = Given & NoInfer<Exact<Given, TerraformDataArgs>>;
+type Options<Given> = ResourceOptions<AttrsFor<NoInfer<Given>>>;
 
 /** The type of `TerraformData`: a resource's class whose `output` has the type of its `input`. */
 export interface TerraformDataClass {
-  new <Value = unknown>(
+  new <Value = unknown, Set = unknown>(
     scope: Construct,
     id: string,
     args?: TerraformDataArgs<Value>,
-    options?: Options<{ input: Value }>,
+    options?: WithExactCallbacks<Set, Options<{ input: Value }>>,
   ): TerraformData<ValueOf<Value>>;
 
   /** Declares `count` instances, which read as a list. */
-  count<Given extends TerraformDataArgs>(
+  count<Given, Set, Made>(
     scope: Construct,
     id: string,
     count: Input<number>,
-    args: (index: Expr<number>) => Checked<Given>,
-    options?: Options<Given> | ((index: Expr<number>) => Options<Given>),
+    args: (index: Expr<number>) => Exactly<Given, TerraformDataArgs>,
+    options?: RepeatedOptions<Expr<number>, Options<Given>, Set, Made>,
   ): ListRef<AttrsFor<Given>>;
 
   /** Declares an instance for each key of a map or set. They read as a map. */
-  forEach<const Collection extends MapOrSet, Given extends TerraformDataArgs>(
+  forEach<const Collection extends MapOrSet | Mistake<ListRemedy>, Given, Set, Made>(
     scope: Construct,
     id: string,
     collection: Collection,
-    args: (each: EachOf<Collection>) => Checked<Given>,
-    options?: Options<Given> | ((each: EachOf<Collection>) => Options<Given>),
+    args: (each: EachOf<Collection>) => Exactly<Given, TerraformDataArgs>,
+    options?: RepeatedOptions<EachOf<Collection>, Options<Given>, Set, Made>,
   ): Instances<Collection, AttrsFor<Given>>;
 
   /** Declares one instance if `condition` holds, else none. */
-  when<Value = unknown>(
+  when<Value = unknown, Set = unknown>(
     scope: Construct,
     id: string,
     condition: Input<boolean>,
     args?: TerraformDataArgs<Value>,
-    options?: Options<{ input: Value }>,
+    options?: WithExactCallbacks<Set, Options<{ input: Value }>>,
   ): OptionalBlock<TerraformDataAttrs<ValueOf<Value>>>;
 }
 

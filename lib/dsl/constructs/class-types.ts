@@ -1,5 +1,5 @@
 import type { Construct } from "constructs";
-import type { Exact } from "../exact.js";
+import type { Exactly, Mistake, WithExactCallbacks } from "../exact.js";
 import type {
   Attributes,
   ElementOf,
@@ -21,9 +21,9 @@ export type Block<Attrs> = Construct & Expr<Attrs> & Attributes<Omit<Attrs, keyo
 /** What `when` makes. Its attributes are null while it is absent; `[0]` is the read that assumes it exists. */
 export type OptionalBlock<Attrs> = MaybeObjectRef<Attrs> & { readonly 0: ObjectRef<Attrs> };
 
-/** What `forEach` takes: a map, or a set of strings. A literal array counts as a set. */
+/** What `forEach` takes: a map, or a set of strings. A literal array counts as a set, and so does the `[]` of a `cond`. */
 export type MapOrSet =
-  | Expr<SetOf<string> | Readonly<Record<string, unknown>>>
+  | Expr<SetOf<string> | readonly never[] | Readonly<Record<string, unknown>>>
   | readonly Input<string>[]
   | Readonly<Record<string, unknown>>;
 
@@ -37,9 +37,7 @@ export type EachOf<Collection> = Each<ElementOf<ValueOf<Collection>>>;
 
 /** What `forEach` makes: an object where the keys are written out, else a map. */
 export type Instances<Collection, Attrs> =
-  string extends InstanceKey<Collection>
-    ? MapRef<Attrs>
-    : ObjectRef<{ readonly [K in InstanceKey<Collection>]: Attrs }>;
+  string extends InstanceKey<Collection> ? MapRef<Attrs> : ObjectRef<{ [K in InstanceKey<Collection>]: Attrs }>;
 
 type InstanceKey<Collection> =
   Collection extends Expr<unknown>
@@ -51,37 +49,51 @@ type InstanceKey<Collection> =
       : `${Exclude<keyof Collection, symbol>}`;
 
 /** The arguments may be left out where none is required. */
-export type ArgsAndOptions<Args, Options> =
-  Record<never, never> extends Args ? [args?: Args, options?: Options] : [args: Args, options?: Options];
+type ArgsAndOptions<Args, Options, Set> =
+  Record<never, never> extends Options
+    ? Record<never, never> extends Args
+      ? [args?: Args, options?: WithExactCallbacks<Set, Options>]
+      : [args: Args, options?: WithExactCallbacks<Set, Options>]
+    : [args: Args, options: WithExactCallbacks<Set, Options>];
+
+/** The options of `count` and `forEach`, or a callback that makes them. `Set` and `Made` are what was written. */
+export type RepeatedOptions<Parameter, Options, Set, Made> = unknown extends Made
+  ? WithExactCallbacks<Set, Options> | ((each: Parameter) => Exactly<Made, Options>)
+  : (each: Parameter) => Exactly<Made, Options>;
+
+type LastOptions<Options, Written> = Record<never, never> extends Options ? [options?: Written] : [options: Written];
+
+/** Stands beside `MapOrSet` for the compiler to print. */
+export type ListRemedy = "for a list of strings, say fn.toset(list)";
 
 /** The class of a resource, data source or module, with its three repeated forms. */
 export interface BlockClass<Args, Attrs, Options> {
-  new (scope: Construct, id: string, ...rest: ArgsAndOptions<Args, Options>): Block<Attrs>;
+  new <Set = unknown>(scope: Construct, id: string, ...rest: ArgsAndOptions<Args, Options, Set>): Block<Attrs>;
 
   /** Declares `count` instances, which read as a list: `subnets[0].id`. */
-  count<Given extends Args>(
+  count<Given, Set, Made>(
     scope: Construct,
     id: string,
     count: Input<number>,
-    args: (index: Expr<number>) => Given & NoInfer<Exact<Given, Args>>,
-    options?: Options | ((index: Expr<number>) => Options),
+    args: (index: Expr<number>) => Exactly<Given, Args>,
+    ...rest: LastOptions<Options, RepeatedOptions<Expr<number>, Options, Set, Made>>
   ): ListRef<Attrs>;
 
   /** Declares an instance for each key of a map or set. They read as a map: `at(buckets, each.key).id`. */
-  forEach<const Collection extends MapOrSet, Given extends Args>(
+  forEach<const Collection extends MapOrSet | Mistake<ListRemedy>, Given, Set, Made>(
     scope: Construct,
     id: string,
     collection: Collection,
-    args: (each: EachOf<Collection>) => Given & NoInfer<Exact<Given, Args>>,
-    options?: Options | ((each: EachOf<Collection>) => Options),
+    args: (each: EachOf<Collection>) => Exactly<Given, Args>,
+    ...rest: LastOptions<Options, RepeatedOptions<EachOf<Collection>, Options, Set, Made>>
   ): Instances<Collection, Attrs>;
 
   /** Declares one instance if `condition` holds, else none. */
-  when(
+  when<Set>(
     scope: Construct,
     id: string,
     condition: Input<boolean>,
-    ...rest: ArgsAndOptions<Args, Options>
+    ...rest: ArgsAndOptions<Args, Options, Set>
   ): OptionalBlock<Attrs>;
 }
 
@@ -93,9 +105,14 @@ export interface DataSourceClass<Args, Attrs> extends BlockClass<Args, Attrs, Da
 
 /** A class whose instances are calls of one Terraform module. */
 export interface ModuleClass<Args, Outputs, Alias extends string = never>
-  extends BlockClass<Args, Outputs, ModuleOptions<Alias>> {}
+  extends BlockClass<Args, Outputs, CallOptions<Alias>> {}
+
+/** A call must pass the aliases that its module declares. */
+type CallOptions<Alias extends string> = [Alias] extends [never]
+  ? ModuleOptions
+  : ModuleOptions<Alias> & { readonly providers: unknown };
 
 /** The class of a provider's configurations. */
 export interface ProviderClass<Args> {
-  new (scope: Construct, id: string, ...rest: ArgsAndOptions<Args, ProviderOptions>): Provider;
+  new (scope: Construct, id: string, ...rest: ArgsAndOptions<Args, ProviderOptions, unknown>): Provider;
 }

@@ -1,9 +1,10 @@
 import type { Construct } from "constructs";
 import { callSite } from "../call-site.js";
+import type { Mistake, Seen, Surplus, UnknownArgument } from "../exact.js";
 import { misuse, requireCallback } from "../misuse.js";
 import { isPlainObject } from "../snapshot.js";
 import type { Constant, Flat, GivenOf, TypeConstraint, TypeOf } from "../type-constraints.js";
-import type { Inputs, Ref, ValueOf } from "../value-types.js";
+import type { Expr, Inputs, Primitive, Ref, ValueOf } from "../value-types.js";
 import type { ModuleClass } from "./class-types.js";
 import { builderOf } from "./module-body.js";
 import { moduleClass } from "./module-class.js";
@@ -29,12 +30,28 @@ type ConstraintIn<Input> = Input extends { readonly type: infer Type }
     ? Input
     : TypeConstraint;
 
-/** Refuses a default of the wrong type. */
-type CheckedDefaults<Declared> = {
-  readonly [K in keyof Declared]: Declared[K] extends { readonly default: unknown }
-    ? { readonly default: Constant<GivenOf<ConstraintIn<Declared[K]>>> | null }
-    : unknown;
-};
+/** Refuses an input that is no type, a setting that does not exist, and a default of the wrong type. */
+type CheckedInput<Input> = Input extends TypeConstraint
+  ? unknown
+  : Input extends Primitive | Expr<unknown>
+    ? Mistake<"an input is a type such as t.string, or { type, default }">
+    : {
+        readonly [K in keyof Input]: K extends "default"
+          ? DefaultOf<Input[K], Constant<GivenOf<ConstraintIn<Input>>> | null>
+          : K extends "type"
+            ? TypeConstraint
+            : K extends keyof InputArgs<unknown, unknown>
+              ? unknown
+              : UnknownArgument<K>;
+      };
+
+type DefaultOf<Given, Wanted> = Wanted & Surplus<Given, Wanted>;
+
+/** What `build` may return: an object that is no reference, list or promise, or nothing. */
+type Outputs =
+  | (object & { readonly [K in keyof Expr<unknown> | typeof Symbol.iterator | typeof Symbol.toStringTag]?: never })
+  // biome-ignore lint/suspicious/noConfusingVoidType: a module may have no outputs
+  | void;
 
 /** The inputs, as `build` reads them. */
 export type InputRefs<Declared> = {
@@ -52,17 +69,20 @@ export type InputValues<Declared> = Flat<
   }
 >;
 
+/** An object type without members would take any argument. */
+type CallArgs<Declared> = [keyof Declared] extends [never] ? Record<string, never> : Inputs<InputValues<Declared>>;
+
 /** The outputs, as a call reads. */
 export type OutputValues<Returned> = Returned extends object
-  ? { readonly [K in keyof Returned]: ValueOf<Returned[K] extends ModuleOutput<infer Value> ? Value : Returned[K]> }
+  ? { -readonly [K in keyof Returned]: ValueOf<Returned[K] extends ModuleOutput<infer Value> ? Value : Returned[K]> }
   : Record<never, never>;
 
 /** What `defineModule` takes. The inputs are typed twice, which is what gives a validation's `self` its type. */
 export interface ModuleDefinition<Declared, Values, Alias extends string, Returned> {
   /** Each is a type, or a `Variable`'s arguments. */
-  readonly inputs?: Declared & {
+  readonly inputs?: Seen<Declared> & {
     readonly [K in keyof Values]: TypeConstraint<Values[K], unknown> | InputArgs<Values[K], Values>;
-  } & NoInfer<CheckedDefaults<Declared>>;
+  } & NoInfer<{ readonly [K in keyof Declared]: CheckedInput<Declared[K]> }>;
   /** The provider configurations that a call must pass, by alias: `{ replica: aws.Provider }`. */
   readonly providers?: { readonly [K in Alias]: abstract new (...args: never) => Provider };
   /** The versions of the engine that may run it: `">= 1.11"`. */
@@ -84,11 +104,11 @@ export function defineModule<
   Declared = Record<never, never>,
   Values = Record<never, never>,
   Alias extends string = never,
-  Returned = void,
+  Returned extends Outputs | Mistake<"build returns its outputs by name, as in { id: vpc.id }"> = void,
 >(
   name: string,
   definition: ModuleDefinition<Declared, Values, Alias, Returned>,
-): ModuleClass<Inputs<InputValues<Declared>>, OutputValues<Returned>, Alias> {
+): ModuleClass<CallArgs<Declared>, OutputValues<Returned>, Alias> {
   const site = callSite(defineModule);
   const example = 'defineModule("name", { inputs: { ... }, build(scope, inputs) { ... } })';
   if (typeof name !== "string" || !isPlainObject(definition)) {

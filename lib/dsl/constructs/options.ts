@@ -10,7 +10,10 @@ export interface Provider extends Construct {
 }
 
 /** Something to wait for: a resource, a module call or one of its outputs, a variable, a local, or a plain construct. */
-export type Dependency = Expr<unknown> | IDependable;
+export type Dependency = Expr<unknown> | Dependable;
+
+/** `IDependable` has no members, so by itself it would take an address in a string, or a class. */
+type Dependable = IDependable & object & { readonly call?: never };
 
 /** A value, or a callback that makes it from the block's own attributes. */
 export type WithSelf<Attrs, T> = T | ((self: ObjectRef<Attrs>) => T);

@@ -28,7 +28,7 @@ export interface PolicyClass {
   new <Args>(
     scope: Construct,
     id: string,
-    resourceClass: new (scope: Construct, id: string, args: Args) => Construct,
+    resourceClass: { new (scope: Construct, id: string, args: Args): Construct; readonly count: unknown },
     visit: (resource: VisitedResource<NonNullable<Args>>) => void,
   ): Construct;
 }

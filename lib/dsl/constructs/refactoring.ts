@@ -1,5 +1,6 @@
 import type { Construct } from "constructs";
 import { callSite } from "../call-site.js";
+import type { Exactly } from "../exact.js";
 import type { Expr, Input } from "../value-types.js";
 import type { EachOf, MapOrSet } from "./class-types.js";
 import type { BlockOptions, Provider, ResourceOptions } from "./options.js";
@@ -46,11 +47,11 @@ export class Import extends Recorded {
   }
 
   /** Imports an object for each key of a map or set: `(each) => ({ to: at(buckets, each.key), id: each.value })`. */
-  static forEach<const Collection extends MapOrSet | Expr<readonly unknown[]>>(
+  static forEach<const Collection extends MapOrSet | Expr<readonly unknown[]>, Given>(
     scope: Construct,
     id: string,
     collection: Collection,
-    args: (each: EachOf<Collection>) => ImportArgs,
+    args: (each: EachOf<Collection>) => Exactly<Given, ImportArgs>,
     options?: ImportOptions,
   ): Import {
     const placed = place({ scope, id, ...repeatForEach(callSite(Import.forEach), collection, args, options) });
@@ -68,7 +69,7 @@ export interface RemovedArgs {
 
 /** The options of `Removed`: provisioners that run when the object is destroyed. */
 export interface RemovedOptions
-  extends Pick<ResourceOptions<Readonly<Record<string, unknown>>>, "allow" | "provisioners" | "connection"> {}
+  extends Pick<ResourceOptions<{ id: string; [name: string]: unknown }>, "allow" | "provisioners" | "connection"> {}
 
 /** Tells the engine what to do with something that is no longer declared. */
 export class Removed extends Recorded {

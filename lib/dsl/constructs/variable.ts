@@ -1,5 +1,6 @@
 import type { Construct } from "constructs";
 import { callSite } from "../call-site.js";
+import type { Surplus } from "../exact.js";
 import { makeRef } from "../ref.js";
 import { isPlainObject, snapshot } from "../snapshot.js";
 import type { Constant, TypeConstraint } from "../type-constraints.js";
@@ -24,7 +25,7 @@ export interface VariableArgs<Value, Given, Default> extends VariableSettings {
   /** Without one it takes any value, reads as `unknown`, and gets `-var` as plain text. */
   readonly type?: TypeConstraint<Value, Given>;
   /** Makes the variable optional. It cannot hold references. */
-  readonly default?: Default;
+  readonly default?: Default & NoInfer<Surplus<Default, Constant<Given>>>;
   /** What the value must satisfy: `(self) => [{ condition: op.gt(self, 0), message: "must be positive" }]`. */
   readonly validations?: ((self: Ref<Value>) => readonly Condition[]) | undefined;
 }

@@ -1,4 +1,5 @@
 import type { Spread } from "../builders.js";
+import type { Surplus } from "../exact.js";
 import type { Expr, SetOf, ValueOf } from "../value-types.js";
 
 // A reference to a collection that may be null is let through, as it is when one reads from it: the compiler cannot
@@ -18,11 +19,28 @@ export type Mapping =
 type NotASequence = { readonly [Symbol.iterator]?: never } & { readonly [K in keyof SetOf<unknown>]?: never };
 
 /** An argument that must be `Wanted`, unless nothing is known of its type: the engine takes any value there. */
-export type Checked<Given, Wanted> = Given & NoInfer<unknown extends ValueOf<Given> ? unknown : Wanted>;
+export type Checked<Given, Wanted> = Given & NoInfer<unknown extends ValueOf<Given> ? unknown : Lenient<Given, Wanted>>;
 
 /** The same, for each of any number of arguments. The last may be a `spread` of `Spreads`. */
 export type AllChecked<Given extends readonly unknown[], Wanted, Spreads> = Given &
-  NoInfer<{ [K in keyof Given]: unknown extends ArgumentValue<Given[K]> ? unknown : Wanted | Spread<Spreads> }>;
+  NoInfer<{
+    [K in keyof Given]: unknown extends ArgumentValue<Given[K]> ? unknown : Lenient<Given[K], Wanted> | Spread<Spreads>;
+  }>;
+
+/** An `Input` of a list may hold a set, and must still do as a list. Synthesis finds one that does hold a set. */
+type Lenient<Given, Wanted> = Sequence extends Wanted
+  ? [Extract<ValueOf<Given>, readonly unknown[]>] extends [never]
+    ? Wanted
+    : Wanted | Elements
+  : Wanted;
+
+/**
+ * Lists that are joined for a place that takes `Wanted`, such as a nested block. While `Given` is still being inferred
+ * it is `never`, and a builder among the lists then learns where its result goes.
+ */
+export type Joined<Given extends readonly unknown[], Wanted> = [Given] extends [never]
+  ? readonly NoInfer<Wanted>[]
+  : AllChecked<Given, Sequence, readonly unknown[]> & NoInfer<Surplus<Given, readonly Wanted[]>>;
 
 /** The Terraform type of an argument, or of each of those for which a `spread` stands. */
 export type ArgumentValue<Given> = Given extends Spread<infer Element> ? Element : ValueOf<Given>;

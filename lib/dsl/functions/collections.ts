@@ -1,5 +1,6 @@
+import type { Seen, WantedAt } from "../exact.js";
 import type { ElementOf, Expr, Input, Ref, SetOf, ValueOf } from "../value-types.js";
-import type { AllChecked, Checked, Countable, Elements, Mapping, Sequence } from "./argument-types.js";
+import type { AllChecked, Checked, Countable, Elements, Joined, Mapping, Sequence } from "./argument-types.js";
 import type { ElementOfAny, Leaf, LookedUp, Merged, Product, Unified } from "./result-types.js";
 
 type Element<Given> = ElementOf<ValueOf<Given>>;
@@ -17,9 +18,9 @@ export interface CollectionFunctions {
   /** A list of strings without those that are empty or null. */
   compact(list: Input<(string | null)[]>): Ref<string[]>;
   /** The elements of several lists, one list after the other. */
-  concat<Lists extends readonly unknown[]>(
-    ...lists: AllChecked<Lists, Sequence, readonly unknown[]>
-  ): Ref<ElementOfAny<Lists>[]>;
+  concat<Lists extends readonly unknown[], Target = unknown>(
+    ...lists: Joined<Lists, WantedAt<Target>>
+  ): Ref<ElementOfAny<Lists>[]> & Seen<Target>;
   /** Whether a list or a set has this element. */
   contains<List>(list: Checked<List, Elements>, value: unknown): Expr<boolean>;
   /** A list without its repeats. Each element stays where it first stood. */

@@ -1,0 +1,91 @@
+// In a fixture, a paragraph under `// refused: TEXT` must get an error that holds TEXT, and one under `// says: TEXT`
+// a single error whose first line is TEXT. All else must compile.
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { suite } from "uvu";
+import * as assert from "uvu/assert";
+import { COMPILERS } from "../bindings/compilers.js";
+import { engineTest } from "../support/engines.js";
+import { initializedProject, sourcesIn, tsc } from "./project.js";
+
+const test = suite("the public types");
+const FIXTURES = sourcesIn("test/types/fixtures");
+
+interface CompilerError {
+  readonly file: string;
+  readonly line: number;
+  readonly message: string;
+}
+
+interface Mistake {
+  readonly file: string;
+  readonly kind: string;
+  readonly text: string;
+  readonly first: number;
+  readonly last: number;
+}
+
+const MISTAKES = Object.entries(FIXTURES).flatMap(([file, source]) =>
+  Array.from(source.matchAll(/^\/\/ (refused|says): (.+)(?:\n.+)+/gm), (match): Mistake => {
+    const first = source.slice(0, match.index).split("\n").length;
+    return { file, kind: match[1], text: match[2], first, last: first + match[0].split("\n").length - 1 };
+  }),
+);
+
+const isAbout = ({ file, first, last }: Mistake, error: CompilerError): boolean =>
+  error.file === file && first <= error.line && error.line <= last;
+
+function compile(compiler: string): { project: string; errors: CompilerError[] } {
+  const project = initializedProject(compiler, FIXTURES);
+  const output = tsc(compiler, project, "--pretty", "false", "--emitDeclarationOnly", "--outDir", "out");
+  const reports = output.split(/\n(?! )/).filter((report) => report !== "");
+  const errors = reports.map((report) => {
+    const [, file = "", line = 0, message = report] = report.match(/^(\S+)\((\d+),\d+\): error TS\d+: (.*)/s) ?? [];
+    return { file, line: Number(line), message };
+  });
+  return { project, errors };
+}
+
+for (const compiler of COMPILERS) {
+  let compiled: ReturnType<typeof compile> | undefined;
+  const typeTest = (title: string, body: (result: ReturnType<typeof compile>) => void) => {
+    const run = () => {
+      compiled ??= compile(compiler);
+      body(compiled);
+    };
+    engineTest(test, `${title} [${compiler}]`, run, ["terraform"]);
+  };
+
+  typeTest("what is right compiles, with precise types", ({ errors }) => {
+    const unexpected = errors.filter((error) => !MISTAKES.some((mistake) => isAbout(mistake, error)));
+    assert.equal(unexpected, []);
+  });
+
+  typeTest("each mistake is refused, for its own reason", ({ errors }) => {
+    const refused = MISTAKES.filter(({ kind }) => kind === "refused");
+    assert.ok(refused.length > 100);
+    const missed = refused.filter(
+      (mistake) => !errors.some((error) => isAbout(mistake, error) && error.message.includes(mistake.text)),
+    );
+    assert.equal(missed, []);
+  });
+
+  typeTest("the commonest mistakes get one readable line", ({ errors }) => {
+    const pinned = MISTAKES.filter(({ kind }) => kind === "says");
+    assert.ok(pinned.length >= 10);
+    for (const mistake of pinned) {
+      const lines = errors.filter((error) => isAbout(mistake, error)).map(({ message }) => message.split("\n")[0]);
+      assert.equal(lines, [mistake.text]);
+    }
+  });
+
+  typeTest("a component's declarations name only public types, and lose nothing to `any`", ({ project }) => {
+    const declarations = readFileSync(join(project, "out", "published.d.ts"), "utf8");
+    const modules = new Set(Array.from(declarations.matchAll(/(?:from |import\()"([^"]+)"/g), ([, name]) => name));
+    modules.delete("tfsynth/bindings");
+    assert.equal([...modules].sort(), ["./.gen/aws/index.js", "constructs", "tfsynth"]);
+    assert.not.match(declarations, /\bany\b/);
+  });
+}
+
+test.run();
