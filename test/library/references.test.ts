@@ -2,7 +2,7 @@ import { inspect } from "node:util";
 import { Construct } from "constructs";
 import { suite } from "uvu";
 import * as assert from "uvu/assert";
-import { at, fn, forList, forward, Local, Output, op, TerraformData, t, tpl, Variable } from "../../lib/index.js";
+import { at, fn, forList, forward, Local, Output, op, ref, TerraformData, t, tpl, Variable } from "../../lib/index.js";
 import { cleanStack, diagnosticsOf, lineAt } from "./support.js";
 
 const test = suite("references");
@@ -80,6 +80,11 @@ test("changing an argument afterwards changes nothing", () => {
     tags.list.push("b");
   });
   assert.equal(stack.block("terraform_data.a").input, { list: ["a"] });
+});
+
+test("ref takes a prop that was left out as null", () => {
+  const { json } = cleanStack((stack) => new Output(stack, "a", { value: { size: ref(undefined) } }));
+  assert.equal(json.output.a.value, { size: null });
 });
 
 test.run();

@@ -1,5 +1,5 @@
 // In a fixture, a paragraph under `// refused: TEXT` must get an error that holds TEXT, and one under `// says: TEXT`
-// a single error whose first line is TEXT. All else must compile.
+// a single error whose first line is TEXT, or what a line `// COMPILER says: TEXT` below it has. All else must compile.
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { suite } from "uvu";
@@ -21,6 +21,7 @@ interface Mistake {
   readonly file: string;
   readonly kind: string;
   readonly text: string;
+  readonly paragraph: string;
   readonly first: number;
   readonly last: number;
 }
@@ -28,7 +29,14 @@ interface Mistake {
 const MISTAKES = Object.entries(FIXTURES).flatMap(([file, source]) =>
   Array.from(source.matchAll(/^\/\/ (refused|says): (.+)(?:\n.+)+/gm), (match): Mistake => {
     const first = source.slice(0, match.index).split("\n").length;
-    return { file, kind: match[1], text: match[2], first, last: first + match[0].split("\n").length - 1 };
+    return {
+      file,
+      kind: match[1],
+      text: match[2],
+      paragraph: match[0],
+      first,
+      last: first + match[0].split("\n").length - 1,
+    };
   }),
 );
 
@@ -75,7 +83,7 @@ for (const compiler of COMPILERS) {
     assert.ok(pinned.length >= 10);
     for (const mistake of pinned) {
       const lines = errors.filter((error) => isAbout(mistake, error)).map(({ message }) => message.split("\n")[0]);
-      assert.equal(lines, [mistake.text]);
+      assert.equal(lines, [mistake.paragraph.match(`// ${compiler} says: (.+)`)?.[1] ?? mistake.text]);
     }
   });
 
@@ -83,7 +91,7 @@ for (const compiler of COMPILERS) {
     const declarations = readFileSync(join(project, "out", "published.d.ts"), "utf8");
     const modules = new Set(Array.from(declarations.matchAll(/(?:from |import\()"([^"]+)"/g), ([, name]) => name));
     modules.delete("tfsynth/bindings");
-    assert.equal([...modules].sort(), ["./.gen/aws/index.js", "constructs", "tfsynth"]);
+    assert.equal([...modules].sort(), ["./.gen/aws/index.js", "./given.js", "constructs", "tfsynth"]);
     assert.not.match(declarations, /\bany\b/);
   });
 }
