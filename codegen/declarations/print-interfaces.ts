@@ -68,11 +68,14 @@ function findBases(namespaces: readonly Namespace[]): Map<Interface, string> {
 }
 
 async function compileObject(members: ReadonlyMap<string, Member>): Promise<[Member, string][]> {
+  // The library would search a list of the required names once for each member, so each carries its own flag.
   const properties = Object.fromEntries(
-    [...members].map(([name, { type, doc }]) => [name, { tsType: type, ...(doc && { description: doc }) }]),
+    [...members].map(([name, { type, doc, optional }]) => [
+      name,
+      { tsType: type, required: !optional, ...(doc && { description: doc }) },
+    ]),
   );
-  const required = [...members.values()].filter(({ optional }) => !optional).map(({ name }) => name);
-  const schema = { type: "object", additionalProperties: false, properties, required } as const;
+  const schema = { type: "object", additionalProperties: false, properties } as const;
   const texts = (await compile(schema, "Members", { format: false, bannerComment: "" })).match(MEMBER) ?? [];
   if (texts.length !== members.size) throw new Error(`${members.size} members gave ${texts.length} declarations`);
   return Object.keys(properties).map((name, index) => [

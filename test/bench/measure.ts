@@ -28,7 +28,8 @@ export function runOnce({ directory, command, env, status = 0, prints = /(?:)/, 
   const start = performance.now();
   const result = spawnSync("/usr/bin/time", ["--format=%M", `--output=${usageFile}`, ...command], {
     cwd: directory,
-    env,
+    // Node would read these certificates at every start, which is no part of either side's work.
+    env: { ...env, NODE_EXTRA_CA_CERTS: undefined },
     encoding: "utf8",
     maxBuffer: 1 << 30,
   });

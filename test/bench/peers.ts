@@ -84,20 +84,23 @@ function cycle(): Row[] {
   return [row("Report a cycle among 10,000 resources", own, "`terraform validate`", theirs)];
 }
 
+/** The peer imports its prebuilt provider. What `cdktn get` writes is source, which takes the compiler minutes. */
 function types(): Row[] {
-  const peer = withBindings(peers(), "cdktn");
+  const peer = peers();
   const whole = readFileSync(join(peer, "main.ts"), "utf8").replace(
     /import \{ (\w+) \} from "\.\/\.gen\/providers\/aws\/(.*)";/g,
     (_, name, file) =>
       `import ${name} = aws.${file.replace(/-(.)/g, (_: string, c: string) => c.toUpperCase())}.${name};`,
   );
-  writeFiles(peer, { "whole.ts": `import * as aws from "./.gen/providers/aws";\n${whole}` });
+  writeFiles(peer, { "whole.ts": `import * as aws from "@cdktn/provider-aws";\n${whole}` });
   const flags = ["--noEmit", "--strict", "--skipLibCheck", "--target", "es2022", "--module", "nodenext"];
   const [own, theirs] = compare(
     bin(withBindings(ours(), "synth"), "tsc", ...flags, "main.ts"),
     bin(peer, "tsc", ...flags, "whole.ts"),
   );
-  return [row("`tsc` 5.9 on the AWS example, importing the whole provider", own, "cdktn", theirs)];
+  return [
+    row("`tsc` 5.9 on the AWS example, importing the whole provider", own, "cdktn with its prebuilt provider", theirs),
+  ];
 }
 
 function check(): Row[] {

@@ -9,9 +9,9 @@ import type { Job } from "./measure.js";
 const cache = join(homedir(), ".cache", "tfsynth", "bench");
 const programs = join(repositoryRoot, "test", "bench", "programs");
 
-export const CDKTN = ["cdktn@0.24.0", "cdktn-cli@0.24.0", "constructs@10"];
+export const CDKTN = ["cdktn@0.24.0", "cdktn-cli@0.24.0", "constructs@10.7"];
 const COMPILER = ["typescript@5.9", "@types/node@24"];
-const PEERS = [...CDKTN, ...COMPILER, "tsx@4", "terraform-generator@6.7.0"];
+const PEERS = [...CDKTN, ...COMPILER, "@cdktn/provider-aws@25.7.0", "tsx@4", "terraform-generator@6.7.0"];
 
 /** CDK Terrain's command needs Node 22 or later, and both sides run on one Node. */
 function nodeFolder(): string {
