@@ -67,7 +67,7 @@ export interface ParameterJson extends Described {
   readonly is_nullable?: boolean;
 }
 
-export const SECTIONS = {
+const SECTIONS = {
   managed: "resource_schemas",
   data: "data_source_schemas",
   ephemeral: "ephemeral_resource_schemas",

@@ -37,11 +37,16 @@ function ownKeys(target: TermHolder): never {
   throw usedAsValue(target, ownKeys, "spread, enumerated or serialised", help);
 }
 
-/** The methods that JavaScript calls when it wants a value, and the one by which `console.log` shows a reference. */
+/** What JavaScript calls when it wants a value, and what `console.log` and `node.addDependency` ask a reference. */
 export const REFERENCE_METHODS: PropertyDescriptorMap = {
   [Symbol.toPrimitive]: { value: toPrimitive },
   [Symbol.iterator]: { value: iterate },
   toString: { value: toText, writable: true },
+  [DEPENDABLE]: {
+    get(this: TermHolder): { readonly dependencyRoots: readonly unknown[] } {
+      return { dependencyRoots: [this] };
+    },
+  },
   [INSPECT]: {
     value(this: TermHolder): string {
       return `Ref<${describeTerm(this[TERM])}>`;
@@ -57,10 +62,6 @@ class Reference implements TermHolder {
 
   constructor(term: Term) {
     this[TERM] = term;
-  }
-
-  get [DEPENDABLE](): { readonly dependencyRoots: readonly unknown[] } {
-    return { dependencyRoots: [this] };
   }
 }
 Object.defineProperties(Reference.prototype, REFERENCE_METHODS);

@@ -80,8 +80,20 @@ export function printSteps(steps: readonly Step[]): string {
 /** Escapes one run of text; `beforeSequence` says that `${` or `%{` follows it directly. */
 export type TextEscape = (text: string, beforeSequence: boolean) => string;
 
+/** Prints an interpolation or a directive. `section` prints the parts within a directive. */
+export type SequencePrinter = (
+  part: Exclude<TemplatePart, { kind: "text" }>,
+  section: (parts: readonly TemplatePart[]) => string,
+) => string;
+
 /** The inside of a template. Adjacent texts are escaped as one, since `$` and `{` may meet between them. */
-export function printTemplateParts(parts: readonly TemplatePart[], escapeText: TextEscape, nested = false): string {
+export function printTemplateParts(
+  parts: readonly TemplatePart[],
+  escapeText: TextEscape,
+  printOne: SequencePrinter = printSequence,
+  nested = false,
+): string {
+  const section = (inner: readonly TemplatePart[]): string => printTemplateParts(inner, escapeText, printOne, true);
   let printed = "";
   let pending = "";
   for (const part of parts) {
@@ -89,19 +101,18 @@ export function printTemplateParts(parts: readonly TemplatePart[], escapeText: T
       pending += part.text;
       continue;
     }
-    printed += escapeText(pending, true);
+    printed += escapeText(pending, true) + printOne(part, section);
     pending = "";
-    if (part.kind === "interpolation") printed += `\${${printExpression(part.value)}}`;
-    else if (part.kind === "for") {
-      printed += `%{ ${printLoop(part)} }${printTemplateParts(part.body, escapeText, true)}%{ endfor }`;
-    } else {
-      printed += `%{ if ${printExpression(part.condition)} }${printTemplateParts(part.whenTrue, escapeText, true)}`;
-      if (part.whenFalse.length > 0) printed += `%{ else }${printTemplateParts(part.whenFalse, escapeText, true)}`;
-      printed += "%{ endif }";
-    }
   }
   return printed + escapeText(pending, nested);
 }
+
+const printSequence: SequencePrinter = (part, section) => {
+  if (part.kind === "interpolation") return `\${${printExpression(part.value)}}`;
+  if (part.kind === "for") return `%{ ${printLoop(part)} }${section(part.body)}%{ endfor }`;
+  const otherwise = part.whenFalse.length > 0 ? `%{ else }${section(part.whenFalse)}` : "";
+  return `%{ if ${printExpression(part.condition)} }${section(part.whenTrue)}${otherwise}%{ endif }`;
+};
 
 /** A type as a variable's `type` takes it. */
 export function printType(type: Type): string {

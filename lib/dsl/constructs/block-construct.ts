@@ -1,4 +1,4 @@
-import { Construct, Dependable, Node } from "constructs";
+import { Construct, Node } from "constructs";
 import { REFERENCE_METHODS, REFERENCE_TRAPS, stepInto, usedAsValue } from "../ref.js";
 import { TERM, type Term, type TermHolder } from "../term.js";
 import { freeId } from "./placement.js";
@@ -15,11 +15,9 @@ export class BlockConstruct implements TermHolder {
 
   constructor(scope: Construct, treeId: string, record: ResourceRecord | CallRecord) {
     const self = new Proxy<BlockConstruct>(this, TRAPS);
-    const construct = self as unknown as Construct;
     this[TERM] = { kind: "block", block: record };
     this[RECORD] = record;
-    this.node = new Node(construct, scope, freeId(scope, treeId));
-    Dependable.implement(this, { dependencyRoots: [construct] });
+    this.node = new Node(self as unknown as Construct, scope, freeId(scope, treeId));
     // biome-ignore lint/correctness/noConstructorReturn: subclasses and callers must get the proxy
     return self;
   }

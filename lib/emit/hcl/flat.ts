@@ -1,6 +1,13 @@
 import type { Expression, ForExpression, Loop, Step, TemplatePart } from "../../model/expression.js";
 import { isIdentifier } from "../../model/names.js";
-import { PRECEDENCE, precedenceOf, printExpression, printSteps, type TextEscape } from "../../model/print.js";
+import {
+  PRECEDENCE,
+  precedenceOf,
+  printExpression,
+  printSteps,
+  printTemplateParts,
+  type TextEscape,
+} from "../../model/print.js";
 import { escapeQuoted } from "../../model/quote.js";
 import { isCountable } from "./lines.js";
 
@@ -98,26 +105,14 @@ export function stepsText(steps: readonly Step[]): string {
   return text;
 }
 
-/** The inside of a template. Adjacent texts are escaped as one, since `$` and `{` may meet between them. */
-export function templateParts(parts: readonly TemplatePart[], escapeText: TextEscape, nested = false): string {
-  const section = (inner: readonly TemplatePart[]): string => templateParts(inner, escapeText, true);
-  let printed = "";
-  let pending = "";
-  for (const part of parts) {
-    if (part.kind === "text") {
-      pending += part.text;
-      continue;
-    }
-    printed += escapeText(pending, true);
-    pending = "";
-    if (part.kind === "interpolation") printed += sequence("$", flat(withoutLeadingMinus(part.value)));
-    else if (part.kind === "for") printed += `${sequence("%", loopHead(part, flat))}${section(part.body)}%{endfor}`;
-    else {
-      printed += sequence("%", afterKeyword("if", part.condition, flat)) + section(part.whenTrue);
-      printed += part.whenFalse.length > 0 ? `%{else}${section(part.whenFalse)}%{endif}` : "%{endif}";
-    }
-  }
-  return printed + escapeText(pending, nested);
+/** The inside of a template, spaced as `fmt` wants it. */
+export function templateParts(parts: readonly TemplatePart[], escapeText: TextEscape): string {
+  return printTemplateParts(parts, escapeText, (part, section) => {
+    if (part.kind === "interpolation") return sequence("$", flat(withoutLeadingMinus(part.value)));
+    if (part.kind === "for") return `${sequence("%", loopHead(part, flat))}${section(part.body)}%{endfor}`;
+    const otherwise = part.whenFalse.length > 0 ? `%{else}${section(part.whenFalse)}` : "";
+    return `${sequence("%", afterKeyword("if", part.condition, flat))}${section(part.whenTrue)}${otherwise}%{endif}`;
+  });
 }
 
 function sequence(sign: string, inside: string): string {
