@@ -1,5 +1,5 @@
 import type { ProviderIdentity } from "./constructs/records.js";
-import type { Seen, Surplus, WantedAt } from "./exact.js";
+import type { Outcome, Seen, Surplus, WantedAt } from "./exact.js";
 import { makeRef, stepInto } from "./ref.js";
 import { snapshot } from "./snapshot.js";
 import { type Term, termOf } from "./term.js";
@@ -33,7 +33,7 @@ export function cond<A, B, Target = unknown>(
   test: Input<boolean>,
   whenTrue: BranchFor<A, Target>,
   whenFalse: BranchFor<B, Target>,
-): Ref<Either<A, B>> & Seen<Target> {
+): Ref<Outcome<Branch<A> | Branch<B>, A>> & Seen<Target> {
   return makeRef({
     kind: "conditional",
     condition: test,
@@ -49,9 +49,6 @@ export function cond<A, B, Target = unknown>(
 type BranchFor<I, Target> = true extends (I extends unknown ? true : never)
   ? I & NoInfer<Surplus<I, WantedAt<Target>>>
   : NoInfer<WantedAt<Target>>;
-
-/** By way of an index, so that nothing is inferred for the branches from where the result goes. */
-type Either<A, B> = [Branch<A> | Branch<B>][[A] extends [unknown] ? 0 : never];
 
 type Branch<I> = ValueOf<I> | (undefined extends I ? null : never);
 

@@ -25,6 +25,9 @@ interface Unreachable {
   readonly unreachable: true;
 }
 
+/** `T`, in a result. Nothing is inferred for `From` through it, and unlike `NoInfer` it leaves no trace in hovers. */
+export type Outcome<T, From> = [T][[From] extends [unknown] ? 0 : never];
+
 /** A `Wanted` with no other keys, at any depth. `Given` is inferred as what was written. */
 export type Exactly<Given, Wanted> = Wanted & Seen<Given> & NoInfer<Surplus<Given, Wanted>>;
 
@@ -54,8 +57,11 @@ export type WantedInMap<Target> = WantedAt<MapElement<Objects<Target>>>;
 type MapElement<T> = T extends unknown ? (string extends keyof T ? T[string & keyof T] : never) : never;
 
 type Callback<Result = unknown> = (...args: never) => Result;
-export type Opaque = Expr<unknown> | Primitive | bigint | null | undefined | IConstruct | DependencyGroup;
+type Opaque = Expr<unknown> | Primitive | bigint | null | undefined | IConstruct | DependencyGroup;
+
+/** The members of a union that are plain objects. */
 export type Objects<Wanted> = Exclude<Wanted, Opaque | Callback | readonly unknown[]>;
+
 type ResultOf<Wanted> = Wanted extends Callback<infer Result> ? Result : never;
 type CallbacksIn<Given> = { [K in keyof Given as Given[K] extends Callback ? K : never]: Given[K] };
 

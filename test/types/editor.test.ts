@@ -82,8 +82,8 @@ editorTest("a resource completes its arguments and shows their descriptions, in 
 });
 
 editorTest("a loop over nested blocks completes the block's arguments", () => {
-  const code = 'new aws.DynamodbTable(stack, "a", { name: "", ttl: forList(names, (name) => ({ | })) })';
-  assert.equal(completions(code), ["attribute_name", "enabled"]);
+  const code = 'new aws.DynamodbTable(stack, "a", { name: "", attribute: forList(names, (name) => ({ | })) })';
+  assert.equal(completions(code), ["name", "type"]);
 });
 
 editorTest("options and provisioners complete", () => {
