@@ -18,8 +18,10 @@ export interface Field {
   readonly block?: boolean | undefined;
 }
 
-export type FieldType =
+/** `nullable` is for the elements of a collection. */
+export type FieldType = { readonly nullable?: boolean | undefined } & (
   | { readonly kind: "string" | "number" | "bool" | "any" }
   | { readonly kind: "list" | "set" | "map"; readonly element: FieldType }
   | { readonly kind: "tuple"; readonly elements: readonly FieldType[] }
-  | { readonly kind: "object"; readonly shape: Shape };
+  | { readonly kind: "object"; readonly shape: Shape }
+);

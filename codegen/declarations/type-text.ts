@@ -63,9 +63,12 @@ const OPTIONAL_PRIMITIVES: Partial<Record<FieldType["kind"], Helper>> = {
 
 /** The plain value that is read. */
 export function valueText(type: FieldType, context: TypeContext): string {
+  if (type.nullable) return `${valueText({ ...type, nullable: false }, context)} | null`;
   switch (type.kind) {
     case "list":
-      return `${valueText(type.element, context)}[]`;
+      return type.element.nullable
+        ? `(${valueText(type.element, context)})[]`
+        : `${valueText(type.element, context)}[]`;
     case "set":
       return `${context.helpers.name("SetOf")}<${valueText(type.element, context)}>`;
     case "map":

@@ -1,6 +1,6 @@
 import type { Output, Variable } from "../../lib/model/blocks.js";
 import type { Expression } from "../../lib/model/expression.js";
-import { fromAttribute } from "../../lib/model/inference/index.js";
+import { fromAttribute, fromPart } from "../../lib/model/inference/index.js";
 import { printExpression } from "../../lib/model/print.js";
 import type { Signature } from "../../lib/model/signature.js";
 import { ANY, type Type, type TypeAttribute } from "../../lib/model/type.js";
@@ -45,6 +45,8 @@ function converter(): (type: Type) => FieldType {
     doc: docText(attribute.comments?.join("\n"), defaultText(attribute.default)),
   });
   const convert = (type: Type): FieldType => {
+    const part = fromPart(type);
+    if (part.nullable) return { ...typeOf(part.type), nullable: true };
     if (type.kind === "tuple") return { kind: "tuple", elements: type.elements.map(typeOf) };
     if (type.kind === "object") return { kind: "object", shape: { fields: Array.from(type.attributes, fieldOf) } };
     return "element" in type ? { kind: type.kind, element: typeOf(type.element) } : type;

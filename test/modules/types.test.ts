@@ -45,12 +45,12 @@ new Typed(stack, "i", { name: at(e.rules, "80").protocol, owner: at(e.rules, "80
 engineTest(test, "inputs and outputs have their types, and the applied values are of those types", (engine) => {
   const project = typedProject(engine);
   writeFiles(project, { "main.ts": program(["Typed"], CALLS), "mistakes.ts": program(["Typed"], MISTAKES) });
-  assert.match(run(project, ["get"]).stderr, "wrote ./typed, with 10 inputs and 26 outputs, 3 of unknown type");
+  assert.match(run(project, ["get"]).stderr, "wrote ./typed, with 10 inputs and 33 outputs, 3 of unknown type");
   assert.match(run(project, ["get"], NO_ENGINE).stderr, "up to date");
 
   const outputs = /interface TypedAttrs \{(.*?)\n\}/s.exec(read(project, DECLARATIONS))?.[1] ?? "";
   const members = [...outputs.matchAll(/\/\*\* (.*) \*\/\s+(\w+): (.*)/g)];
-  assert.is(members.length, 26);
+  assert.is(members.length, 33);
   for (const [, expected, name, type] of members) assert.is(type, expected, name);
 
   run(project, [], NO_ENGINE);

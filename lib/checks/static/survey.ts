@@ -29,7 +29,10 @@ export class Survey {
     if (!this.#own) {
       this.#own = new Set([this.context.root]);
       for (const { calls } of this.#own) {
-        for (const { module, source } of calls) if (module && /^\.\.?[/\\]/.test(source)) this.#own.add(module);
+        for (const { module, source } of calls) {
+          // A package's bindings reach its modules by a local path too.
+          if (module && /^\.\.?[/\\]/.test(source) && !source.includes("/node_modules/")) this.#own.add(module);
+        }
       }
     }
     return this.#own.has(module);

@@ -2,7 +2,7 @@ import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { relative, sep } from "node:path";
 import { type Configuration, isLocalSource } from "../../hcl/index.js";
-import { fromAttribute } from "../../model/inference/index.js";
+import { fromAttribute, fromPart } from "../../model/inference/index.js";
 import type { Module } from "../../model/module.js";
 import { signatureOf } from "../../model/signature.js";
 import type { Type } from "../../model/type.js";
@@ -19,7 +19,7 @@ export function hashSignature(module: Module): string {
   const { inputs, outputs, aliases } = signatureOf(module);
   const known = new Map<Type, string>();
   const hashType = (type: Type): string => {
-    if (!known.has(type)) known.set(type, hash([type.kind, partsOf(type)]));
+    if (!known.has(type)) known.set(type, hash([type.kind, fromPart(type).nullable, partsOf(type)]));
     return known.get(type) as string;
   };
   const partsOf = (type: Type): unknown => {

@@ -14,6 +14,7 @@ import {
   partsOf,
   present,
   setOf,
+  toPart,
   UNKNOWN,
 } from "./inferred.js";
 
@@ -42,13 +43,13 @@ const RULES: ReadonlyMap<string, Rule> = new Map(
     parseint: () => present(NUMBER),
     regex: (_, { args: [pattern] }) => present(matchOf(pattern)),
     regexall: (_, { args: [pattern] }) => present(listOf(matchOf(pattern))),
-    reverse: ([list = UNKNOWN]) => present(listOf(elementOf(list.type).type)),
+    reverse: ([list = UNKNOWN]) => present(listOf(toPart(elementOf(list.type)))),
     sensitive: ([value = UNKNOWN]) => value,
     setintersection: (args) => present(setOf(convertedElement(args))),
     setproduct,
     setsubtract: (args) => present(setOf(convertedElement(args))),
     setunion: (args) => present(setOf(convertedElement(args))),
-    slice: ([list = UNKNOWN]) => present(listOf(elementOf(list.type).type)),
+    slice: ([list = UNKNOWN]) => present(listOf(toPart(elementOf(list.type)))),
     sum: () => present(NUMBER),
     tobool: (args) => conversion(args, BOOL),
     tolist: (args) => conversion(args, listOf(convertedElement(args))),
@@ -57,8 +58,8 @@ const RULES: ReadonlyMap<string, Rule> = new Map(
     toset: (args) => conversion(args, setOf(convertedElement(args))),
     tostring: (args) => conversion(args, STRING),
     try: (args) => oneOf(args, "as-is"),
-    values: ([map = UNKNOWN]) => present(listOf(elementOf(map.type).type)),
-    zipmap: ([, values = UNKNOWN]) => present(mapOf(elementOf(values.type).type)),
+    values: ([map = UNKNOWN]) => present(listOf(toPart(elementOf(map.type)))),
+    zipmap: ([, values = UNKNOWN]) => present(mapOf(toPart(elementOf(values.type)))),
   }),
 );
 

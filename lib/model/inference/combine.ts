@@ -2,6 +2,7 @@ import { ANY, STRING, type Type, type TypeAttribute } from "../type.js";
 import {
   approximately,
   fromAttribute,
+  fromPart,
   type Inferred,
   isLiteralObject,
   isMapping,
@@ -15,6 +16,7 @@ import {
   partsOf,
   setOf,
   toAttribute,
+  toPart,
 } from "./inferred.js";
 
 /**
@@ -22,6 +24,9 @@ import {
  * converts it to a type that suits all of them, so a string or a number is a string.
  */
 export type Choice = "as-is" | "converted";
+
+/** A table of many objects, each with keys of its own, would take quadratic time. */
+const MOST_KEYS = 500;
 
 /** What is known of a value that is one of `values`. */
 export function oneOf(values: readonly Inferred[], choice: Choice): Inferred {
@@ -31,13 +36,17 @@ export function oneOf(values: readonly Inferred[], choice: Choice): Inferred {
 }
 
 export function commonType(types: readonly Type[], choice: Choice): Type {
-  return types.length === 0 ? ANY : types.reduce((a, b) => combine(a, b, choice));
+  return types.length === 0 ? ANY : types.reduce((a, b) => combineParts(a, b, choice));
 }
 
 /** The type of any element of any of `collections`. */
 export function commonElement(collections: readonly Type[], choice: Choice): Type {
+  const elementsOf = (type: Type): readonly Type[] =>
+    type.kind === "object"
+      ? Array.from(type.attributes.values(), (each) => toPart(fromAttribute(each)))
+      : partsOf(type);
   return commonType(
-    collections.flatMap((type) => (type.kind === "any" ? type : partsOf(type))),
+    collections.flatMap((type) => (type.kind === "any" ? type : elementsOf(type))),
     choice,
   );
 }
@@ -52,17 +61,47 @@ export function elementOf(collection: Type): Inferred {
     element =
       collection.kind === "object"
         ? oneOf(Array.from(collection.attributes.values(), fromAttribute), "as-is")
-        : { type: commonElement([collection], "as-is"), nullable: false };
+        : fromPart(commonElement([collection], "as-is"));
     elements.set(collection, element);
   }
   return element;
+}
+
+/** For a map that stands for one of several objects with different keys, what each key holds where it exists. */
+const knownKeys = new WeakMap<Type, ReadonlyMap<string, Inferred>>();
+
+/** What is known of the element of a map under a key that is written out. */
+export function elementAt(map: Type, key: string): Inferred {
+  return knownKeys.get(map)?.get(key) ?? elementOf(map);
+}
+
+function keysOf(type: Type): ReadonlyMap<string, Inferred> | undefined {
+  if (type.kind !== "object") return knownKeys.get(type);
+  return new Map(Array.from(type.attributes, ([name, attribute]) => [name, fromAttribute(attribute)]));
+}
+
+/** So that `try(a_resource.x[0], data.a_resource.x[0]).id` has a type. A conversion would change the elements. */
+function combineMappings(a: Type, b: Type, choice: Choice): Type {
+  const map = mapOf(commonElement([a, b], choice));
+  const [first, second] = choice === "as-is" ? [keysOf(a), keysOf(b)] : [];
+  if (!first || !second || first.size + second.size > MOST_KEYS) return map;
+  const keys = new Map(first);
+  for (const [name, value] of second) keys.set(name, oneOf([first.get(name) ?? value, value], choice));
+  knownKeys.set(map, keys);
+  return map;
+}
+
+function combineParts(a: Type, b: Type, choice: Choice): Type {
+  if (a === b) return a;
+  const [first, second] = [fromPart(a), fromPart(b)];
+  return toPart({ type: combine(first.type, second.type, choice), nullable: first.nullable || second.nullable });
 }
 
 function combine(a: Type, b: Type, choice: Choice): Type {
   if (a === b) return a;
   if (isPrimitive(a) || isPrimitive(b) || a.kind === "any" || b.kind === "any") return combineLeaves(a, b, choice);
   if (a.kind === "tuple" && b.kind === "tuple" && a.elements.length === b.elements.length) {
-    return { kind: "tuple", elements: a.elements.map((type, i) => combine(type, b.elements[i] ?? ANY, choice)) };
+    return { kind: "tuple", elements: a.elements.map((type, i) => combineParts(type, b.elements[i] ?? ANY, choice)) };
   }
   if (a.kind === "object" && b.kind === "object") {
     const attributes = combineAttributes(a.attributes, b.attributes, choice);
@@ -70,7 +109,7 @@ function combine(a: Type, b: Type, choice: Choice): Type {
       return isLiteralObject(a) || isLiteralObject(b) ? literalObjectOf(attributes) : objectOf(attributes);
   }
   if (isSequence(a) && isSequence(b)) return listOf(commonElement([a, b], choice));
-  if (isMapping(a) && isMapping(b)) return mapOf(commonElement([a, b], choice));
+  if (isMapping(a) && isMapping(b)) return combineMappings(a, b, choice);
   if (!passesAsSet(a, choice) || !passesAsSet(b, choice)) return ANY;
   const set = setOf(commonElement([a, b], choice));
   return choice === "as-is" ? approximately(set) : set;

@@ -1,8 +1,25 @@
-import type { BinaryOperator, Expression, ForExpression, ObjectExpression } from "../expression.js";
+import {
+  type BinaryOperator,
+  type Expression,
+  type ForExpression,
+  type ObjectExpression,
+  withoutParentheses,
+} from "../expression.js";
+import { printExpression } from "../print.js";
 import { BOOL, NUMBER, STRING, type TypeAttribute } from "../type.js";
 import { inferCall } from "./calls.js";
 import { oneOf } from "./combine.js";
-import { type Inferred, listOf, literalObjectOf, mapOf, ONLY_NULL, present, toAttribute, UNKNOWN } from "./inferred.js";
+import {
+  type Inferred,
+  listOf,
+  literalObjectOf,
+  mapOf,
+  ONLY_NULL,
+  present,
+  toAttribute,
+  toPart,
+  UNKNOWN,
+} from "./inferred.js";
 import type { TypeScope } from "./scope.js";
 import { isFault } from "./steps.js";
 
@@ -24,7 +41,7 @@ export function inferExpression(node: Expression, scope: TypeScope): Inferred {
     case "null":
       return ONLY_NULL;
     case "tuple":
-      return present({ kind: "tuple", elements: node.items.map((item) => scope.infer(item).type) });
+      return present({ kind: "tuple", elements: node.items.map((item) => toPart(scope.infer(item))) });
     case "object":
       return inferObject(node, scope);
     case "reference":
@@ -53,7 +70,7 @@ function inferObject({ entries }: ObjectExpression, scope: TypeScope): Inferred 
   const attributes = new Map<string, TypeAttribute>();
   if (entries.some(({ key }) => key.kind !== "string")) {
     const values = entries.map(({ value }) => scope.infer(value));
-    return present(mapOf(oneOf(values, "as-is").type));
+    return present(mapOf(toPart(oneOf(values, "as-is"))));
   }
   for (const { key, value } of entries) {
     if (key.kind === "string") attributes.set(key.value.normalize(), toAttribute(scope.infer(value)));
@@ -62,7 +79,16 @@ function inferObject({ entries }: ObjectExpression, scope: TypeScope): Inferred 
 }
 
 function inferFor(node: ForExpression, scope: TypeScope): Inferred {
-  const { type } = scope.inLoop(node).infer(node.value);
+  const item = scope.inLoop(node).infer(node.value);
+  const type = excludesNull(node.condition, node.value) ? item.type : toPart(item);
   if (!node.key) return present(listOf(type));
   return present(mapOf(node.group ? listOf(type) : type));
+}
+
+/** Whether `condition` holds only where `value` is not null. */
+function excludesNull(condition: Expression | undefined, value: Expression): boolean {
+  const test = condition && withoutParentheses(condition);
+  if (test?.kind !== "binary") return false;
+  if (test.operator === "&&") return excludesNull(test.right, value) || excludesNull(test.left, value);
+  return test.operator === "!=" && test.right.kind === "null" && printExpression(test.left) === printExpression(value);
 }

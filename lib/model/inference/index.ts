@@ -1,5 +1,6 @@
 export {
   fromAttribute,
+  fromPart,
   type Inferred,
   isApproximate,
   isLiteralObject,

@@ -68,6 +68,29 @@ export function isLiteralObject(type: Type): boolean {
   return literalObjects.has(type);
 }
 
+const nullableParts = new WeakMap<Type, Type>();
+const plainParts = new WeakMap<Type, Type>();
+
+/** `value` as an element of a collection. If it may be null, that is a twin of its type, which `fromPart` knows. */
+export function toPart({ type, nullable }: Inferred): Type {
+  if (!nullable || type.kind === "any") return type;
+  let twin = nullableParts.get(type);
+  if (!twin) {
+    twin = { ...type };
+    if (isApproximate(type)) approximations.add(twin);
+    if (isLiteralObject(type)) literalObjects.add(twin);
+    nullableParts.set(type, twin).set(twin, twin);
+    plainParts.set(twin, type);
+  }
+  return twin;
+}
+
+/** What is known of an element of this type. */
+export function fromPart(type: Type): Inferred {
+  const plain = plainParts.get(type);
+  return { type: plain ?? type, nullable: plain !== undefined };
+}
+
 export function toAttribute({ type, nullable }: Inferred): TypeAttribute {
   return nullable ? { type, optional: true } : { type };
 }

@@ -170,7 +170,7 @@ function repeated({ count, forEach }: Repeatable, instance: Type): Inferred {
 }
 
 function keyOf(collection: Type): Inferred {
-  if (collection.kind === "set") return present(collection.element);
+  if (collection.kind === "set") return elementOf(collection);
   if (isMapping(collection)) return present(STRING);
   return isSequence(collection) ? present(NUMBER) : UNKNOWN;
 }

@@ -1,7 +1,7 @@
 import { literalKey, type Step } from "../expression.js";
 import type { Type } from "../type.js";
-import { elementOf } from "./combine.js";
-import { fromAttribute, type Inferred, isSequence, listOf, present, UNKNOWN } from "./inferred.js";
+import { elementAt, elementOf } from "./combine.js";
+import { fromAttribute, fromPart, type Inferred, isSequence, listOf, present, toPart, UNKNOWN } from "./inferred.js";
 
 /** A step that no value of the type before it allows. */
 export interface Fault {
@@ -19,9 +19,9 @@ export function followSteps(start: Inferred, steps: readonly Step[], first = 0):
     const { type } = current;
     if (step.kind === "splat") {
       // A splat takes anything else as a sequence of one.
-      const element = isSequence(type) || type.kind === "set" ? elementOf(type) : current;
+      const element = isSequence(type) || type.kind === "set" ? elementOf(type) : present(type);
       const each = followSteps(element, steps, index + 1);
-      return isFault(each) ? each : present(listOf(each.type));
+      return isFault(each) ? each : present(listOf(toPart(each)));
     }
     const next = follow(type, step);
     if (!next) return { index, on: type };
@@ -45,7 +45,7 @@ function follow(type: Type, step: Step): Inferred | undefined {
     case "any":
       return UNKNOWN;
     case "map":
-      return present(type.element);
+      return key === undefined ? elementOf(type) : elementAt(type, key);
     case "object": {
       if (key === undefined) return elementOf(type);
       const attribute = type.attributes.get(key) ?? type.attributes.get(key.normalize());
@@ -56,7 +56,7 @@ function follow(type: Type, step: Step): Inferred | undefined {
       if (step.kind === "attribute" || (key !== undefined && !isNumeric(key))) return undefined;
       if (type.kind !== "tuple" || key === undefined) return elementOf(type);
       const element = type.elements[Number(key)];
-      return element && present(element);
+      return element && fromPart(element);
     }
     default:
       return undefined;
