@@ -112,10 +112,13 @@ export function orNull({ type, nullable }: Pick<Field, "type" | "nullable">): st
 /** How an object, or collections of objects, are written. Absent for any other type. */
 function writtenObjects(type: FieldType, context: TypeContext): string | undefined {
   if (type.kind === "object") return context.nameOf(type.shape, "Args");
+  if (type.kind === "tuple" && type.elements.some((element) => writtenObjects(element, context))) {
+    return `readonly [${type.elements.map((each) => argumentText({ type: each, argument: "required" }, context)).join(", ")}]`;
+  }
   const inner = "element" in type ? writtenObjects(type.element, context) : undefined;
   return inner && `${context.helpers.name(collectionHelper(type))}<${inner}>`;
 }
 
 function collectionHelper({ kind }: FieldType): Helper {
-  return kind === "object" ? "ObjectInput" : kind === "map" ? "MapInput" : "ListInput";
+  return kind === "object" || kind === "tuple" ? "ObjectInput" : kind === "map" ? "MapInput" : "ListInput";
 }

@@ -18,7 +18,7 @@ const PAGES = [
     .map((name) => `docs/${name}`),
 ];
 /** Pages whose programs all have no diagnostics. The others show mistakes too, and have tests of their own. */
-const FLAWLESS = /^(README|docs\/(values|constructs|modules|testing|dependencies|providers))\.md$/;
+const FLAWLESS = /^(README|docs\/(values|constructs|modules|testing|dependencies|providers|module-bindings))\.md$/;
 
 function blocksOf(page, language) {
   return [...read(page).matchAll(new RegExp(`^\`\`\`${language}\\n([^]*?)^\`\`\`$`, "gm"))].map(([, text]) => text);
@@ -50,7 +50,11 @@ engineTest(
       })),
     );
     assert.ok(programs.length > 20);
-    const project = bindingsProject(["aws", "random", "local", "null", "tls", "time"]);
+    const project = bindingsProject(["aws", "random", "local", "null", "tls", "time"], {
+      "synth.json": blocksOf("docs/module-bindings.md", "json")[0],
+      "terraform/names/main.tf": blocksOf("docs/module-bindings.md", "hcl")[0],
+    });
+    assert.is(synth(project, ["get"]).status, 0);
     const { compilerOptions } = JSON.parse(read("tsconfig.json"));
     writeFiles(project, { "tsconfig.json": JSON.stringify({ compilerOptions, include: ["*.ts"] }) });
     writeFiles(project, Object.fromEntries(programs.map(({ file, text }) => [file, text])));

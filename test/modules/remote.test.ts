@@ -198,6 +198,7 @@ engineTest(test, "a download that is no sound module is reported at its entry", 
   const { status, stderr } = synth(project, ["get"]);
   assert.is(status, 1);
   assert.match(stderr, `could not get ${source}//broken`);
+  assert.match(stderr, "broken/main.tf line 2");
   assert.match(stderr, `${source} is no module: this folder holds no .tf or .tf.json file`);
   assert.match(stderr, `could not get ${source}-gone`);
   assert.match(stderr, "3 errors");

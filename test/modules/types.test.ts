@@ -18,7 +18,7 @@ function typedProject(engine?: string): string {
 
 const CALLS = `
 const rules = [{ port: 80 }, { port: 53, protocol: "udp", note: "dns", limits: { rate: 1 } }];
-const full = new Typed(stack, "full", { name: "a", owner: "me", rules, tags: { k: "v" }, anything: [1] });
+const full = new Typed(stack, "full", { name: "a", owner: "me", rules, tags: { k: "v" }, anything: [1], labelled: [["a", {}]] });
 const bare = new Typed(stack, "bare", { name: full.text, owner: full.one, enabled: false, zones: [], "dashed-name": 2 });
 new Output(stack, "full", { value: full });
 new Output(stack, "bare", { value: bare });
@@ -33,6 +33,8 @@ new Typed(stack, "b", { name: "b" });
 new Typed(stack, "c", { name: "c", owner: null, rules: [{ protocol: "tcp" }] });
 // @ts-expect-error: there is no such attribute
 Typed.count(stack, "d", 1, () => ({ name: "d", owner: null, rules: [{ port: 1, limits: { rate: 1, brust: 2 } }] }));
+// @ts-expect-error: size is a number
+new Typed(stack, "j", { name: "j", owner: null, labelled: [["a", { size: "1" }]] });
 const e = new Typed(stack, "e", { name: "e", owner: null, enabled: null });
 // @ts-expect-error: it may be null
 new Typed(stack, "f", { name: e.one, owner: null });
@@ -45,7 +47,7 @@ new Typed(stack, "i", { name: at(e.rules, "80").protocol, owner: at(e.rules, "80
 engineTest(test, "inputs and outputs have their types, and the applied values are of those types", (engine) => {
   const project = typedProject(engine);
   writeFiles(project, { "main.ts": program(["Typed"], CALLS), "mistakes.ts": program(["Typed"], MISTAKES) });
-  assert.match(run(project, ["get"]).stderr, "wrote ./typed, with 10 inputs and 33 outputs, 3 of unknown type");
+  assert.match(run(project, ["get"]).stderr, "wrote ./typed, with 11 inputs and 33 outputs, 3 of unknown type");
   assert.match(run(project, ["get"], NO_ENGINE).stderr, "up to date");
 
   const outputs = /interface TypedAttrs \{(.*?)\n\}/s.exec(read(project, DECLARATIONS))?.[1] ?? "";

@@ -63,6 +63,6 @@ function absolutePaths(env: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
 
 /** The engine wraps its paragraphs, and quotes the file that we wrote for it, which means nothing to the user. */
 function linesOf(complaint: string): string[] {
-  const paragraphs = complaint.split(/\r?\n\s*\n/).filter((paragraph) => !/^\s+on \S+ line \d+/.test(paragraph));
+  const paragraphs = complaint.split(/\r?\n\s*\n/).filter((paragraph) => !/^\s+on [^\s/\\]+ line \d+/.test(paragraph));
   return paragraphs.map((paragraph) => paragraph.trim().replace(/\s+/g, " ")).filter((paragraph) => paragraph !== "");
 }
