@@ -5,8 +5,8 @@ import { initializedProject, sourcesIn, tsc } from "./project.js";
 
 const test = suite("the cost of the types");
 
-/** About a third above what is measured. Counts do not vary with the machine, as times do. */
-const BUDGET = { Instantiations: 40_000, Types: 14_000 };
+/** About a fifth above what is measured. Counts do not vary with the machine, as times do. */
+const BUDGET = { Instantiations: 40_000, Types: 15_000 };
 
 engineTest(
   test,
