@@ -1,5 +1,5 @@
 import type { ProviderIdentity } from "./constructs/records.js";
-import type { Outcome, Seen, Surplus, WantedAt } from "./exact.js";
+import type { Seen, Surplus, Uninferred, WantedAt } from "./exact.js";
 import { makeRef, stepInto } from "./ref.js";
 import { snapshot } from "./snapshot.js";
 import { type Term, termOf } from "./term.js";
@@ -33,7 +33,7 @@ export function cond<A, B, Target = unknown>(
   test: Input<boolean>,
   whenTrue: BranchFor<A, Target>,
   whenFalse: BranchFor<B, Target>,
-): Ref<Outcome<Branch<A> | Branch<B>, A>> & Seen<Target> {
+): Ref<Uninferred<Branch<A> | Branch<B>, A>> & Seen<Target> {
   return makeRef({
     kind: "conditional",
     condition: test,

@@ -25,8 +25,8 @@ interface Unreachable {
   readonly unreachable: true;
 }
 
-/** `T`, in a result. Nothing is inferred for `From` through it, and unlike `NoInfer` it leaves no trace in hovers. */
-export type Outcome<T, From> = [T][[From] extends [unknown] ? 0 : never];
+/** `T`, through which nothing is inferred for `From`. `NoInfer` would show in hovers, and keep a union from completing. */
+export type Uninferred<T, From> = [T][[From] extends [unknown] ? 0 : never];
 
 /** A `Wanted` with no other keys, at any depth. `Given` is inferred as what was written. */
 export type Exactly<Given, Wanted> = Wanted & Seen<Given> & NoInfer<Surplus<Given, Wanted>>;

@@ -1,7 +1,7 @@
 import type { Place } from "../model/location.js";
 import { didYouMean } from "../model/near-match.js";
 import { callSite } from "./call-site.js";
-import type { Objects, Outcome, Seen, Surplus, WantedInList, WantedInMap } from "./exact.js";
+import type { Objects, Seen, Surplus, Uninferred, WantedInList, WantedInMap } from "./exact.js";
 import { misuse, requireCallback } from "./misuse.js";
 import { makeRef, parameter } from "./ref.js";
 import { snapshot } from "./snapshot.js";
@@ -17,7 +17,7 @@ type Loopable<Collection> =
       : "a loop needs a list, a set or a map";
 
 /** What a loop's callback must give for one element, in a place that takes `Wanted`. */
-type Yielded<Item, Wanted> = NoInfer<Expected<Item, Wanted> & Surplus<Item, Wanted>>;
+type Yielded<Item, Wanted> = Uninferred<Expected<Item, Wanted> & Surplus<Item, Wanted>, Item>;
 
 /**
  * Against a union, the compiler would blame the whole object and not the member that is wrong. While `Item` is still
@@ -66,7 +66,7 @@ export function forList<Collection, Item, Target = unknown>(
   collection: Collection & NoInfer<Loopable<Collection>>,
   item: ItemCallback<Collection, Item, WantedInList<Target>>,
   options?: NoInfer<LoopOptions<Collection>>,
-): ListRef<Outcome<ValueOf<Item>, Item>> & Seen<Target> {
+): ListRef<Uninferred<ValueOf<Item>, Item>> & Seen<Target> {
   return makeRef(loop("forList", callSite(forList), collection, item, options ?? {}, ["where"]));
 }
 
@@ -79,7 +79,7 @@ export function forMap<Collection, Item, Group extends boolean = false, Target =
   collection: Collection & NoInfer<Loopable<Collection>>,
   entry: EntryCallback<Collection, Item, Group extends true ? WantedInList<WantedInMap<Target>> : WantedInMap<Target>>,
   options?: MapLoopOptions<NoInfer<Collection>, Group>,
-): MapRef<Outcome<Group extends true ? ValueOf<Item>[] : ValueOf<Item>, Item>> & Seen<Target> {
+): MapRef<Uninferred<Group extends true ? ValueOf<Item>[] : ValueOf<Item>, Item>> & Seen<Target> {
   const site = callSite(forMap);
   const term = loop("forMap", site, collection, entry, options ?? {}, ["where", "group"]);
   if (!Array.isArray(term.item) || term.item.length !== 2) {
