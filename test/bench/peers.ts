@@ -93,7 +93,17 @@ function types(): Row[] {
       `import ${name} = aws.${file.replace(/-(.)/g, (_: string, c: string) => c.toUpperCase())}.${name};`,
   );
   writeFiles(peer, { "whole.ts": `import * as aws from "@cdktn/provider-aws";\n${whole}` });
-  const flags = ["--noEmit", "--strict", "--skipLibCheck", "--target", "es2022", "--module", "nodenext"];
+  const flags = [
+    "--noEmit",
+    "--strict",
+    "--skipLibCheck",
+    "--target",
+    "es2022",
+    "--lib",
+    "es2023",
+    "--module",
+    "nodenext",
+  ];
   const [own, theirs] = compare(
     bin(withBindings(ours(), "synth"), "tsc", ...flags, "main.ts"),
     bin(peer, "tsc", ...flags, "whole.ts"),
