@@ -7,8 +7,14 @@ import type { Location } from "../../model/location.js";
 (nodeModule as { enableCompileCache?(): void }).enableCompileCache?.();
 
 /** `require` spares Node the search for named exports in files of this size. Import this module lazily. */
-export const tsMorph: typeof import("ts-morph") = createRequire(import.meta.url)("ts-morph");
-export const { ts } = tsMorph;
+const load = createRequire(import.meta.url);
+
+export function loadTsMorph(): typeof import("ts-morph") {
+  return load("ts-morph");
+}
+
+/** The compiler within ts-morph. A report needs nothing else, and the rest takes half as long again to load. */
+export const ts: typeof TypeScript = createRequire(load.resolve("ts-morph"))("@ts-morph/common/dist/typescript.js");
 
 /** The syntax tree alone, which is far cheaper than a project. */
 export function parseScript(file: string, text: string): TypeScript.SourceFile {

@@ -5,7 +5,7 @@ import { error } from "../../model/diagnostic.js";
 import { SynthError } from "../../model/synth-error.js";
 import { BINDINGS_FOLDER } from "../loader/resolve.js";
 import { startOf, statOf } from "../source/files.js";
-import { ts, tsMorph } from "../source/typescript.js";
+import { loadTsMorph, ts } from "../source/typescript.js";
 
 /** For an entry with no tsconfig.json: what the loader accepts. */
 const WITHOUT_TSCONFIG: TypeScript.CompilerOptions = {
@@ -19,7 +19,7 @@ const WITHOUT_TSCONFIG: TypeScript.CompilerOptions = {
 export function openProject(entry: string): Project {
   const tsconfig = ts.findConfigFile(dirname(entry), (path) => statOf(path)?.isFile() ?? false);
   const { options, fileNames } = tsconfig ? readTsconfig(tsconfig) : { options: WITHOUT_TSCONFIG, fileNames: [] };
-  const project = new tsMorph.Project({
+  const project = new (loadTsMorph().Project)({
     compilerOptions: {
       // TypeScript 6 changed these defaults, and an error that the user's own compiler does not give would be false.
       types: ["*"],
