@@ -4,7 +4,7 @@ import { tempDirectory, writeFiles } from "../support/files.js";
 import { packedTarball } from "../support/package.js";
 import { type Cost, compare, describe, type Job, runOnce, times } from "./measure.js";
 import { earlier } from "./programs/earlier.js";
-import { bin, CDKTN, env, install, ours, peers, run, shape } from "./workspace.js";
+import { bin, CDKTN, env, install, newerNode, onNewerNode, ours, peers, run, shape } from "./workspace.js";
 
 /** The work, our cost, the peer and its cost, and the ratios. */
 type Row = readonly string[];
@@ -26,16 +26,16 @@ function removing(folder: string, job: Job): Job {
 }
 
 function withBindings(directory: string, command: string): string {
-  if (!existsSync(join(directory, ".gen"))) runOnce(bin(directory, command, "get"));
+  if (!existsSync(join(directory, ".gen"))) runOnce(onNewerNode(bin(directory, command, "get")));
   return directory;
 }
 
 function get(): Row[] {
-  const [warm, peer] = [bin(ours(), "synth", "get"), bin(peers(), "cdktn", "get")];
+  const [warm, peer] = [bin(ours(), "synth", "get"), bin(peers(), "cdktn", "get")].map(onNewerNode);
   const [own, unchanged, theirs] = compare(
     removing(".gen", warm),
     // With no engine on its PATH, it cannot have started one.
-    { ...warm, env: { ...env, PATH: env.PATH?.split(":")[0] }, prints: /up to date/ },
+    { ...warm, env: { ...env, PATH: newerNode() }, prints: /up to date/ },
     removing(".gen", peer),
   );
   const written = [warm, peer].map(
@@ -49,8 +49,8 @@ function get(): Row[] {
 
 function aws(): Row[] {
   const [own, theirs] = compare(
-    removing("synth.out", bin(withBindings(ours(), "synth"), "synth")),
-    removing("cdktf.out", bin(withBindings(peers(), "cdktn"), "cdktn", "synth")),
+    removing("synth.out", onNewerNode(bin(withBindings(ours(), "synth"), "synth"))),
+    removing("cdktf.out", onNewerNode(bin(withBindings(peers(), "cdktn"), "cdktn", "synth"))),
   );
   return [row("Synthesize the AWS example", own, "`cdktn synth`, with tsx and deep imports", theirs)];
 }

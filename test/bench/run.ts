@@ -3,7 +3,6 @@ import { cpus } from "node:os";
 import { GROWTH_COLUMNS, GROWTH_ROWS } from "./growth.js";
 import { LIMIT_COLUMNS, LIMIT_ROWS } from "./limits.js";
 import { PEER_COLUMNS, PEER_ROWS } from "./peers.js";
-import { run } from "./workspace.js";
 
 const TABLES = [
   { name: "peers", columns: PEER_COLUMNS, rows: PEER_ROWS },
@@ -20,7 +19,7 @@ if (!wanted.every((name) => names.includes(name))) {
 
 const print = (cells: readonly string[]): void => console.log(`| ${cells.join(" | ")} |`);
 
-console.log(`Node ${run(".", "node", "--version").trim()}, ${cpus().length} cores of ${cpus()[0].model}`);
+console.log(`Node ${process.versions.node}, ${cpus().length} cores of ${cpus()[0].model}`);
 for (const { name, columns, rows } of TABLES) {
   const chosen = Object.entries(rows).filter(
     ([row]) => wanted.length === 0 || wanted.includes(name) || wanted.includes(row),

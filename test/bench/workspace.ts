@@ -1,7 +1,7 @@
 import { execFileSync } from "node:child_process";
 import { cpSync, existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { homedir } from "node:os";
-import { delimiter, join } from "node:path";
+import { delimiter, dirname, join } from "node:path";
 import { repositoryRoot, tempDirectory, writeFiles } from "../support/files.js";
 import { packedTarball, userEnv } from "../support/package.js";
 import type { Job } from "./measure.js";
@@ -13,16 +13,21 @@ export const CDKTN = ["cdktn@0.24.0", "cdktn-cli@0.24.0", "constructs@10.7"];
 const COMPILER = ["typescript@5.9", "@types/node@24"];
 const PEERS = [...CDKTN, ...COMPILER, "@cdktn/provider-aws@25.7.0", "tsx@4", "terraform-generator@6.7.0"];
 
-/** CDK Terrain's command needs Node 22 or later, and both sides run on one Node. */
-function nodeFolder(): string {
+export const env: NodeJS.ProcessEnv = { ...userEnv, CI: undefined };
+
+/** CDK Terrain's command needs Node 22 or later. In a row that has it, both sides run on the Node in this folder. */
+export function newerNode(): string {
+  if (Number.parseInt(process.versions.node, 10) >= 22) return dirname(process.execPath);
   const folder = join(cache, "node");
   if (!existsSync(join(folder, "bin", "node"))) {
-    execFileSync("micromamba", ["create", "--quiet", "--yes", "-p", folder, "-c", "conda-forge", "nodejs=24"]);
+    run(".", "micromamba", "create", "--quiet", "--yes", "-p", folder, "-c", "conda-forge", "nodejs=24");
   }
   return join(folder, "bin");
 }
 
-export const env: NodeJS.ProcessEnv = { ...userEnv, PATH: `${nodeFolder()}${delimiter}${userEnv.PATH}`, CI: undefined };
+export function onNewerNode(job: Job): Job {
+  return { ...job, env: { ...job.env, PATH: `${newerNode()}${delimiter}${job.env.PATH}` } };
+}
 
 export function run(directory: string, program: string, ...args: string[]): string {
   return execFileSync(program, args, { cwd: directory, env, encoding: "utf8", stdio: "pipe" });
