@@ -109,10 +109,22 @@ engineTest(
           backend = "local"
           config  = { path = "../network/terraform.tfstate" }
         }
-        resource "terraform_data" "a" { input = data.terraform_remote_state.network.outputs.range }`,
+        locals { state = "\${path.module}/../\${"network"}/terraform.tfstate" }
+        data "terraform_remote_state" "again" {
+          backend = "local"
+          config  = { path = local.state }
+        }
+        resource "terraform_data" "a" {
+          input = [
+            data.terraform_remote_state.network.outputs.range,
+            data.terraform_remote_state.again.outputs.range,
+            jsondecode(file("\${path.module}/../network/terraform.tfstate")).outputs.range.value,
+          ]
+        }`,
     });
     apply(engine, join(folder, "network"));
-    const { project } = roundTrip(engine, join(folder, "web"));
+    const { project, code } = roundTrip(engine, join(folder, "web"));
+    assert.not.match(code, "asset(");
 
     assert.is(synth(project, ["--hcl", "--out", "plain"]).status, 0);
     runEngine(engine, join(project, "plain", "main"), "init");
@@ -120,5 +132,48 @@ engineTest(
   },
   ["terraform"],
 );
+
+engineTest(
+  test,
+  "a folder is still searched when its path comes through an input or a local's field",
+  (engine) => {
+    const folder = tempDirectory({
+      "policies/one.json": "{}",
+      "blue/a.txt": "a",
+      "green/b.txt": "b",
+      "loader/main.tf": `
+        variable "from" { type = object({ folder = string }) }
+        resource "terraform_data" "each" {
+          for_each = fileset(var.from.folder, "*.json")
+          input    = file("\${var.from.folder}/\${each.key}")
+        }`,
+      "main.tf": `
+        locals { places = { old = "blue", new = "green", name = "policies" } }
+        module "loader" {
+          source = "./loader"
+          from   = { folder = "./policies" }
+        }
+        resource "terraform_data" "each" {
+          for_each = fileset(false ? local.places.old : local.places.new, "*")
+          input    = local.places.name
+        }`,
+    });
+    roundTrip(engine, folder);
+  },
+  ["terraform"],
+);
+
+test("a search that cannot be followed, and a path that is an instance's key, are listed", () => {
+  const folder = tempDirectory({
+    "top.txt": "",
+    "main.tf": `
+      locals { found = [for name in ["top.txt"] : name if fileexists(name)] }
+      resource "terraform_data" "a" { for_each = toset(["\${path.module}/top.txt"]) }`,
+  });
+  const { summary } = convert(folder);
+  assert.match(summary, "main.tf:2: no file was copied for this search");
+  assert.match(summary, "main.tf:3: where ${path.module}/top.txt is a key of for_each, the instance's address changes");
+  assert.not.match(summary, "should show no change");
+});
 
 test.run();

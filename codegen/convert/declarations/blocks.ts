@@ -4,7 +4,6 @@ import { namesIn } from "../../../lib/model/resolve.js";
 import { ANY } from "../../../lib/model/type.js";
 import { Names } from "../code/names.js";
 import { arrowCode, commentCode, type Item, objectCode, quoted } from "../code/text.js";
-import { withStatePathRebased } from "../files/state.js";
 import { providerNameOf } from "../requirements.js";
 import type { Site } from "../site.js";
 import { argumentMember, bodyCode } from "./body.js";
@@ -20,9 +19,8 @@ export function resourceCode(resource: Resource, site: Site): string {
     const help = "correct the type, or set the provider's version in required_providers to one that has it";
     context.findings.refuse(what, resource.location, help);
   }
-  const body = withStatePathRebased(resource, context.root.directory, context.project.stack);
   return constructCode(className ?? "undefined", resource.name, resource, site, {
-    args: (inner) => bodyCode(body, resource.schema, inner),
+    args: (inner) => bodyCode(resource.body, resource.schema, inner),
     options: (inner) => [
       ...providerMember(resource.provider, inner),
       ...addressesMember("dependsOn", resource.dependsOn, inner),

@@ -1,34 +1,39 @@
 import { resolve } from "node:path";
-import type { Body } from "../../../lib/model/blocks.js";
-import { type Expression, withoutParentheses } from "../../../lib/model/expression.js";
+import type { Body, Resource } from "../../../lib/model/blocks.js";
+import { attribute, type Expression, withoutParentheses } from "../../../lib/model/expression.js";
 import type { Module } from "../../../lib/model/module.js";
-import { attributeName, resolveReference } from "../../../lib/model/resolve.js";
+import { attributeName } from "../../../lib/model/resolve.js";
 import { forEachBodyValue } from "../../../lib/model/walk.js";
 import { ownModules } from "../requirements.js";
+import { PathOrigins, type Source } from "./path-origins.js";
 
 /**
  * What is done with a path. A file function only `read`s the file; a provider is `given` the path, and may store it;
- * a file that is `written` is no asset, even if an earlier apply has left it there.
+ * a file that is `written` is no asset, even if an earlier apply has left it there. Nor is another configuration's
+ * `state`, of which a copy would go stale.
  */
-export type PathUse = "read" | "given" | "written";
+export type PathUse = "read" | "given" | "written" | "state";
 
 const READS_FILE = /^(core::)?(file(base64(sha256|sha512)?|exists|md5|set|sha1|sha256|sha512)?|templatefile)$/;
-const PASSES_PATH_ON = /^(core::)?(abspath|pathexpand|coalesce|try|format)$/;
+const FINDS_NOTHING_QUIETLY = /^(core::)?file(exists|set)$/;
 const NAMES_A_PATH = /(^|_)(file|filename|path|dir|directory|source|scripts?|chart)$/;
 
-/** Finds the expressions that are used as paths, through the locals that hold them. */
+/** Finds the expressions that are used as paths, through the locals and inputs that hold them. */
 export class PathUses {
   readonly #uses = new Map<Expression, PathUse>();
   readonly #written = new Set<string>();
+  readonly #origins: PathOrigins;
 
   constructor(private readonly root: Module) {
     const modules = ownModules(root);
+    this.#origins = new PathOrigins(modules);
     for (const module of modules) {
       for (const { type, mode, body, provisioners } of module.resources) {
         const writes = mode === "managed" && /^local_(sensitive_)?file$/.test(type) ? "filename" : "output_path";
         const given = (provisioners ?? []).flatMap((provisioner) => provisioner.arguments);
         this.#markArguments({ ...body, arguments: [...body.arguments, ...given] }, module, writes);
       }
+      for (const path of module.resources.flatMap((each) => statePaths(each, module))) this.#mark(path, "state");
       for (const { body } of module.providers) this.#markArguments(body, module);
       for (const call of module.calls) this.#markArguments({ arguments: call.arguments, blocks: [] }, module);
     }
@@ -36,7 +41,17 @@ export class PathUses {
 
   /** To be called for each call before its arguments are asked about. Locals are settled by a first writing. */
   noteCall(node: Expression, module: Module): void {
-    if (node.kind === "call" && READS_FILE.test(node.name) && node.args[0]) this.#mark(node.args[0], module, "read");
+    if (node.kind === "call" && READS_FILE.test(node.name) && node.args[0])
+      this.#mark({ node: node.args[0], module, steps: [] }, "read");
+  }
+
+  /** Whether this call looks for files at a path whose start is not written out, and would not fail if it found none. */
+  searchesBlindly(node: Expression, module: Module): boolean {
+    if (node.kind !== "call" || !FINDS_NOTHING_QUIETLY.test(node.name) || !node.args[0]) return false;
+    const { sources, isComplete } = this.#origins.of({ node: node.args[0], module, steps: [] });
+    // No copy is made of a whole folder of configuration that an input names.
+    const isOwnFolder = (each: Source): boolean => each.node.kind === "string" && /^\.\/?$/.test(each.node.value);
+    return !isComplete || sources.some((each) => each.module !== module && isOwnFolder(each));
   }
 
   of(node: Expression): PathUse | undefined {
@@ -56,22 +71,19 @@ export class PathUses {
 
   #markArguments(body: Body, module: Module, writes?: string): void {
     forEachBodyValue(body, (value, { name }) => {
-      if (name === writes) this.#mark(value, module, "written");
-      else if (NAMES_A_PATH.test(name)) this.#mark(value, module, "given");
+      if (name === writes) this.#mark({ node: value, module, steps: [] }, "written");
+      else if (NAMES_A_PATH.test(name)) this.#mark({ node: value, module, steps: [] }, "given");
     });
   }
 
   /** Marks what the path in `start` begins with. */
-  #mark(start: Expression, module: Module, use: PathUse): void {
-    const pending = [start];
-    const seen = new Set<Expression>();
-    for (let node = pending.pop(); node; node = pending.pop()) {
-      const known = this.#uses.get(node);
-      if (seen.has(node) || known === use) continue;
-      seen.add(node);
-      if (known === undefined || use === "written") this.#uses.set(node, use);
+  #mark(start: Source, use: PathUse): void {
+    for (const { node, module, steps } of this.#origins.of(start).sources) {
+      if (steps.length > 0) continue;
+      // What a module does with an input may include storing it.
+      const here = use === "read" && module !== start.module ? "given" : use;
+      if (!this.#uses.has(node) || use === "written" || use === "state") this.#uses.set(node, here);
       if (use === "written") this.#noteWritten(node, module);
-      pending.push(...beginningsOf(node, module));
     }
   }
 
@@ -83,26 +95,10 @@ export class PathUses {
   }
 }
 
-function beginningsOf(node: Expression, module: Module): readonly Expression[] {
-  switch (node.kind) {
-    case "parentheses":
-      return [node.inner];
-    case "conditional":
-      return [node.whenTrue, node.whenFalse];
-    case "tuple":
-      return node.items;
-    case "template":
-      return node.parts[0]?.kind === "interpolation" ? [node.parts[0].value] : [];
-    case "call":
-      if (/^(core::)?join$/.test(node.name) && node.args[1]?.kind === "tuple") return node.args[1].items.slice(0, 1);
-      if (!PASSES_PATH_ON.test(node.name)) return [];
-      if (!node.name.endsWith("format")) return node.args;
-      return node.args[0]?.kind === "string" && /^%[sv]/.test(node.args[0].value) ? node.args.slice(1, 2) : [];
-    case "reference": {
-      const target = resolveReference(module, node);
-      return target.kind === "local" && target.rest.length === 0 ? [target.local.value] : [];
-    }
-    default:
-      return [];
-  }
+/** The paths in the settings of a `terraform_remote_state` that reads a local file. */
+function statePaths({ type, body }: Resource, module: Module): Source[] {
+  const [backend, config] = ["backend", "config"].map((key) => body.arguments.find(({ name }) => name === key)?.value);
+  if (type !== "terraform_remote_state" || backend?.kind !== "string" || backend.value !== "local" || !config)
+    return [];
+  return ["path", "workspace_dir"].map((name) => ({ node: config, module, steps: [attribute(name)] }));
 }

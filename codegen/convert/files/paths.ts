@@ -1,5 +1,6 @@
 import { statSync } from "node:fs";
 import { isAbsolute, relative, resolve, sep } from "node:path";
+import type { Repeatable } from "../../../lib/model/blocks.js";
 import { type Expression, type TemplatePart, withoutParentheses } from "../../../lib/model/expression.js";
 import { printExpression } from "../../../lib/model/print.js";
 import { resolveReference } from "../../../lib/model/resolve.js";
@@ -7,11 +8,14 @@ import { quoted } from "../code/text.js";
 import type { Site } from "../site.js";
 import { type Piece, templateCode } from "../values/templates.js";
 import type { PathUse } from "./path-uses.js";
+import { routeTo } from "./state.js";
 
 /** Where assets lie in a stack's folder. */
 const ASSETS = "assets/";
 /** In a command, these end a path. */
 const END_OF_WORD = /[\s"'`;|&<>()]/;
+const BLIND_SEARCH =
+  "no file was copied for this search; a relative path now starts in the stack's folder and finds nothing, so use asset";
 
 /** A path as it starts: in `folder`, which `anchor` names unless the path is a relative one. */
 interface Start {
@@ -26,6 +30,7 @@ interface Start {
 export function pathCode(node: Expression, site: Site): string | undefined {
   const { pathUses, root } = site.context;
   pathUses.noteCall(node, site.module);
+  if (pathUses.searchesBlindly(node, site.module)) site.context.findings.note(BLIND_SEARCH, site.location);
   const use = pathUses.of(node);
   const folderOf = (part: TemplatePart | undefined): string | undefined =>
     part?.kind === "interpolation" && !site.bindings.has("path")
@@ -79,6 +84,12 @@ function assetPieces(start: Start, use: PathUse | undefined, site: Site): Piece[
   const source = anchor ? resolve(folder + fixed) : resolve(folder, fixed);
   const shown = `${anchor ? `\${${anchor}}` : ""}${word}${end < 0 && goesOn ? "..." : ""}`;
 
+  const rest = text.slice(fixed.length);
+  const tail = fixed === "" && !anchor ? `/${rest}` : rest;
+  if (use === "state" || (source.endsWith(".tfstate") && exists(source))) {
+    return [{ kind: "text", text: routeTo(source, site.context.project.stack) + tail }];
+  }
+
   const isWritten = use === "written" || pathUses.isWritten(source);
   const isWholeFolder = source === folder || fixed === "";
   if (isWritten || !exists(source) || (isWholeFolder && use !== "read")) {
@@ -116,11 +127,17 @@ function assetPieces(start: Start, use: PathUse | undefined, site: Site): Piece[
       site.location,
     );
   }
-  const rest = text.slice(fixed.length);
+  if (use !== "read" && path !== wish && isInForEach(site)) {
+    findings.note(`where ${shown} is a key of for_each, the instance's address changes; add a Moved`, site.location);
+  }
   return [
     { kind: "code", code: asset },
-    { kind: "text", text: fixed === "" && !anchor ? `/${rest}` : rest },
+    { kind: "text", text: tail },
   ];
+}
+
+function isInForEach({ owner, location }: Site): boolean {
+  return (owner as Repeatable).forEach?.location === location;
 }
 
 /** A default cannot be an asset. */

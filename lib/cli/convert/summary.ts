@@ -55,7 +55,7 @@ function placed(notes: readonly Note[]): string[] {
   return [...new Set(lines)].sort(new Intl.Collator("en", { numeric: true }).compare);
 }
 
-function nextSteps({ request: { source, out, stack }, original }: Outcome): string[] {
+function nextSteps({ request: { source, out, stack }, original, conversion }: Outcome): string[] {
   const backend = original.settings.cloud ? "cloud" : backendOf(original, out)?.type;
   const moves = backend ? [] : [".tfstate", ".tfstate.d"].filter((end) => statOf(join(source, `terraform${end}`)));
   const move = (end: string): string => {
@@ -71,8 +71,12 @@ function nextSteps({ request: { source, out, stack }, original }: Outcome): stri
     "npm install",
     `${environment}npx synth plan${flags.length > 0 ? ` --${flags.join("")}` : ""}`,
   ];
+  const expected =
+    conversion.findings.notes.length > 0
+      ? "Read the plan before you apply it: what is listed to review may show there."
+      : "The plan should show no change.";
   const advice = [
-    "The plan should show no change. From then on, run the engine only through the new project.",
+    `${expected} From then on, run the engine only through the new project.`,
     ...(backend && backend !== "local" ? ["If init needed -backend-config, pass it in TF_CLI_ARGS_init."] : []),
     ...(flags.length > 0
       ? ["The .tfvars files were copied. They are no longer loaded unless -var-file names them."]
