@@ -6,10 +6,10 @@ import type { Place } from "../../model/location.js";
 import { quote } from "../../model/quote.js";
 import type { BlockSchema } from "../../model/schema.js";
 import type { Type } from "../../model/type.js";
-import { addressOf } from "../constructs/records.js";
+import { addressOf, type ReadableRecord } from "../constructs/records.js";
 import type { ExpressionLowerer } from "./expressions.js";
 import { kindOf } from "./kinds.js";
-import { referenceTo, stepFor, stepsFor } from "./reads.js";
+import { referenceTo, startsWithInstance, stepFor, stepsFor } from "./reads.js";
 import { pathOf } from "./unwrap.js";
 
 /** An address that is written as Terraform prints it. */
@@ -33,8 +33,8 @@ export function lowerAddress(
     const { block } = term;
     if (lowerer.surroundings.holds(block)) {
       const whole = referenceTo(block, location);
-      const steps = stepsFor(
-        block.repetition,
+      const steps = stepsInto(
+        block,
         keys.map((key) => lowerer.lower(key, location)),
       );
       return { ...whole, steps: [...whole.steps, ...steps], location };
@@ -55,6 +55,17 @@ export function lowerAddress(
     role === "to" ? "pass a resource or an address" : "store the value in a TerraformData's input, and name that";
   lowerer.invalid(`${role} takes a resource, and this is ${term ? "a computed value" : kindOf(value)}`, location, help);
   return undefined;
+}
+
+/** An instance's key, and then a path that the engine follows through the resource's planned change. */
+function stepsInto(block: ReadableRecord, keys: readonly Expression[]): Step[] {
+  const { repetition } = block;
+  if (block.kind !== "resource") return stepsFor(repetition, keys);
+  const position = repetition && startsWithInstance(repetition, keys) ? 1 : 0;
+  return [
+    ...stepsFor(repetition, keys.slice(0, position)),
+    ...stepsWithin(block.resourceType.schema(), keys.slice(position)),
+  ];
 }
 
 /** One entry of `ignoreChanges`: a path from `self`. */
@@ -100,6 +111,6 @@ function stepsWithin(start: Reached, keys: readonly Expression[]): Step[] {
     else if (outer.kind === "object") reached = outer.attributes.get(name)?.type;
     else reached = "element" in outer ? outer.element : undefined;
     const isMap = "each" in outer ? outer.byLabel : "kind" in outer && outer.kind === "map";
-    return isMap ? { kind: "index", key: stringLiteral(name) } : step;
+    return isMap && literalKey(step) !== undefined ? { kind: "index", key: stringLiteral(name) } : step;
   });
 }
