@@ -43,6 +43,9 @@ engineTest(test, "lifecycle options decide what a change does", async (engine) =
       () => ({}),
       (index) => ({ replaceTriggeredBy: [at(sources, index)] }),
     );
+    const pets = random.Pet.forEach(stack, "pets", ["a"], () => ({ keepers: { version, fixed: "1" } }));
+    new TerraformData(stack, "by_key", {}, { replaceTriggeredBy: [pets.a.keepers.version] });
+    new TerraformData(stack, "by_fixed_key", {}, { replaceTriggeredBy: [pets.a.keepers.fixed] });
     new TerraformData(stack, "kept", {}, { preventDestroy: true });
   });
   const directory = written(app, { engine });
@@ -51,6 +54,8 @@ engineTest(test, "lifecycle options decide what a change does", async (engine) =
     "terraform_data.source": "update",
     "terraform_data.sources[1]": "update",
     "random_pet.other_key": "delete,create",
+    'random_pet.pets["a"]': "delete,create",
+    "terraform_data.by_key": "delete,create",
     "terraform_data.triggered": "create,delete",
     "terraform_data.paired[1]": "delete,create",
   });
@@ -150,6 +155,28 @@ engineTest(test, "Moved, Removed and Import keep what exists", (engine) => {
   });
   apply(engine, directory);
   assert.ok(existsSync(join(directory, "gone")));
+});
+
+engineTest(test, "renames of one construct, and of those around it, hold from any earlier state", (engine) => {
+  const declare = (scope, outerId, innerId) => {
+    const outer = new Construct(scope, outerId);
+    const inner = new Construct(outer, innerId);
+    new TerraformData(inner, "a");
+    return { outer, inner };
+  };
+  const histories = ["first", "second", "last"].flatMap((outer) => ["former", "inner"].map((inner) => [outer, inner]));
+  const eachHistory = (run) =>
+    appWith((stack) => histories.map((ids, index) => run(new Construct(stack, `h${index}`), ids)));
+  const root = tempDirectory();
+  const before = eachHistory((scope, [outer, inner]) => declare(scope, outer, inner));
+  apply(engine, written(before, { root, engine }));
+
+  const after = eachHistory((scope) => {
+    const { outer, inner } = declare(scope, "last", "inner");
+    new Moved(outer, "inner", { from: "former", to: inner });
+    for (const from of ["first", "second"]) new Moved(scope, from, { from, to: outer });
+  });
+  assert.equal(plannedChanges(engine, written(after, { root, engine })), {});
 });
 
 engineTest(

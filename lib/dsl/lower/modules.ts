@@ -9,6 +9,7 @@ import type { ModuleScope } from "./module-scope.js";
 import { Addresses } from "./names.js";
 import { lowerProvider } from "./providers.js";
 import { lowerImport, lowerMoved, lowerRemoved } from "./refactoring.js";
+import { movesOf, type Rename } from "./renames.js";
 import { lowerResource } from "./resources.js";
 import { lowerCheck, lowerLocal, lowerModuleOutputs, lowerStackOutput, lowerVariable } from "./values.js";
 
@@ -27,6 +28,7 @@ export function lowerModule(scope: ModuleScope, moduleOf: (body: BodyRecord) => 
   const module = emptyModule("typescript", scope.directory);
   const lists = module as unknown as Lists;
   const addresses = new Addresses((diagnostic) => scope.report(diagnostic));
+  const renames: Rename[] = [];
 
   /** A badly named block is kept, so that what reads it does not also fail. */
   function add<T extends Declaration & { name: string }>(list: T[], block: T, what: string, address: string): void {
@@ -81,7 +83,7 @@ export function lowerModule(scope: ModuleScope, moduleOf: (body: BodyRecord) => 
         break;
       }
       case "moved":
-        for (const move of lowerMoved(scope, block)) lists.moved.push(move);
+        for (const move of lowerMoved(scope, block, renames)) lists.moved.push(move);
         break;
       case "import":
         lists.imports.push(...lowerImport(scope, block));
@@ -101,6 +103,7 @@ export function lowerModule(scope: ModuleScope, moduleOf: (body: BodyRecord) => 
     for (const output of lowerModuleOutputs(scope, container))
       add(lists.outputs, output, "an output", `output.${output.name}`);
   }
+  for (const move of movesOf(renames)) lists.moved.push(move);
   for (const hub of scope.hubs.values()) add(lists.locals, hub, "a local", `local.${hub.name}`);
   return { ...module, settings: { requiredProviders: scope.requiredProviders() } };
 }

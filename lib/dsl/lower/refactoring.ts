@@ -15,7 +15,7 @@ import type { ModuleScope } from "./module-scope.js";
 import { argsPlace, optionsPlace } from "./places.js";
 import { chosenProvider } from "./providers.js";
 import { lowerProvisioning } from "./provisioners.js";
-import { referenceTo } from "./reads.js";
+import type { Rename } from "./renames.js";
 import { lowerRepeated } from "./repetition.js";
 
 function fieldsOf(
@@ -42,19 +42,21 @@ function destination(args: Fields): Address | undefined {
   return typeof to === "string" ? parseAddress(args.lowerer, to, place) : lowerAddress(args.lowerer, to, place, "to");
 }
 
-export function lowerMoved(scope: ModuleScope, record: BlockRecord): Moved[] {
+/** A move to a plain construct joins `renames`, since its moves depend on the others there. */
+export function lowerMoved(scope: ModuleScope, record: BlockRecord, renames: Rename[]): Moved[] {
   const [args, options] = fieldsOf(new ExpressionLowerer(scope), record, "Moved", ["from", "to"], []);
   const common = { allow: options.allow(), location: record.site };
   const target = args.get("to");
   if (Construct.isConstruct(target) && !recordOf(target)) {
-    return movesInto(scope, target, args).map((move) => ({ ...move, ...common }));
+    for (const rename of renameOf(scope, target, args)) renames.push({ ...rename, ...common });
+    return [];
   }
   const [from, to] = [origin(args), destination(args)];
   return from && to ? [{ from, to, ...common }] : [];
 }
 
-/** A move for each resource and call whose name starts with the construct's id. */
-function movesInto(scope: ModuleScope, construct: Construct, args: Fields): Pick<Moved, "from" | "to">[] {
+/** It covers each resource and call whose name starts with the construct's id. */
+function renameOf(scope: ModuleScope, construct: Construct, args: Fields): Omit<Rename, "allow" | "location">[] {
   const oldId = args.require("from") ? args.text("from") : undefined;
   if (oldId === undefined) return [];
   const refuse = (message: string, place: Place, help: string): [] => {
@@ -69,7 +71,8 @@ function movesInto(scope: ModuleScope, construct: Construct, args: Fields): Pick
       "declare the Moved beside it",
     );
   }
-  const oldPrefix = `${enclosureOf(construct.node.scope as Construct).prefix}${oldId}_`;
+  const outer = enclosureOf(construct.node.scope as Construct).prefix;
+  const oldPrefix = `${outer}${oldId}_`;
   if (oldId === "" || !isIdentifier(oldPrefix) || oldPrefix === prefix) {
     return refuse(
       `${quote(oldId)} is not an earlier id of this construct`,
@@ -85,13 +88,7 @@ function movesInto(scope: ModuleScope, construct: Construct, args: Fields): Pick
       "remove the Moved",
     );
   }
-  return blocks.map((block) => ({
-    from: {
-      ...referenceTo({ ...block, name: oldPrefix + block.name.slice(prefix.length) }, args.at("from")),
-      location: args.at("from"),
-    },
-    to: { ...referenceTo(block, args.at("to")), location: args.at("to") },
-  }));
+  return [{ blocks, start: outer.length, end: prefix.length - 1, oldId, from: args.at("from"), to: args.at("to") }];
 }
 
 function movesWithItsScope(block: BlockRecord): block is ReadableRecord {
