@@ -34,6 +34,27 @@ engineTest(test, "awkward text, numbers, names, loops, providers and files keep 
 
 engineTest(
   test,
+  "a splat within a splat keeps its value and its type",
+  (engine) => {
+    const source = tempDirectory({
+      "main.tf": `
+        variable "hosts" {
+          type    = list(object({ disks = list(object({ sizes = list(number) })) }))
+          default = [{ disks = [{ sizes = [1, 2] }, { sizes = [3, 4] }] }]
+        }
+        resource "terraform_data" "a" {
+          count = 2
+          input = [var.hosts[*].disks[*].sizes[count.index], (var.hosts[*].disks)[*][*].sizes]
+        }
+        output "total" { value = sum(flatten(terraform_data.a[*].input[0][*][0])) }`,
+    });
+    roundTrip(engine, source);
+  },
+  ["terraform"],
+);
+
+engineTest(
+  test,
   "modules that feed each other need one forward, and it stays a narrow read",
   (engine) => {
     const source = tempDirectory({

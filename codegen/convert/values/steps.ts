@@ -4,6 +4,8 @@ import { ANY, NUMBER, STRING } from "../../../lib/model/type.js";
 import { Names } from "../code/names.js";
 import { arrowCode, propertyRead, quoted } from "../code/text.js";
 import { code, type Site, type Want } from "../site.js";
+import { rawCode } from "./raw.js";
+import { shortType } from "./types.js";
 
 export const UNKNOWN: Inferred = { type: ANY, nullable: false };
 
@@ -18,6 +20,8 @@ export function stepsCode(base: string, start: Inferred, steps: readonly Step[],
     const followed = followSteps(current, [step]);
     const next = isFault(followed) ? UNKNOWN : followed;
     if (step.kind === "splat") {
+      const rest = steps.slice(position);
+      if (rest.findLastIndex(({ kind }) => kind === "splat") > 0) return nestedSplatCode(result, current, rest, site);
       const element = { type: "element" in next.type ? next.type.element : ANY, nullable: false };
       return splatCode(result, element, steps.slice(position + 1), site);
     }
@@ -57,4 +61,18 @@ function splatCode(list: string, element: Inferred, steps: readonly Step[], site
   const item = names.claim("item", "element");
   const read = arrowCode(item, stepsCode(item, element, steps, { ...site, names }));
   return `splat(${list}, ${read})`;
+}
+
+/** `splat` does not nest, and `forList` would make a tuple of what was a list. */
+function nestedSplatCode(list: string, start: Inferred, steps: readonly Step[], site: Site): string {
+  const texts = ["", ""];
+  const codes = [list];
+  for (const step of steps) {
+    if (step.kind === "index") {
+      texts[codes.length] += "[";
+      texts[codes.push(code(step.key, site))] = "]";
+    } else texts[codes.length] += step.kind === "splat" ? "[*]" : `.${step.name}`;
+  }
+  const result = followSteps(start, steps);
+  return rawCode(site, shortType(isFault(result) ? UNKNOWN : result), texts, codes);
 }
