@@ -96,6 +96,17 @@ const MISTAKES = [
   ],
   ["invalid-value", "dependsOn must be an array", (s) => new TerraformData(s, "b", {}, { dependsOn: data(s) })],
   ["invalid-value", "attributes of self", (s) => new TerraformData(s, "a", {}, { ignoreChanges: ["input"] })],
+  ["invalid-value", "named node, write at", (s) => new Local(s, "a", data(s).node)],
+  [
+    "missing-instance-key",
+    "name the whole resource",
+    (s) => new TerraformData(s, "b", {}, { replaceTriggeredBy: [TerraformData.when(s, "a", true, {}).output] }),
+  ],
+  [
+    "ephemeral-value",
+    "cannot reach another stack",
+    (s, app) => new Local(new Stack(app, "b"), "a", new Variable(s, "a", { type: t.string, ephemeral: true })),
+  ],
   ["invalid-value", "not an address", (s) => new Moved(s, "a", { from: "a b", to: data(s) })],
   ["invalid-value", "holds no resource", (s) => new Moved(s, "a", { from: "old", to: new Construct(s, "new") })],
   ["invalid-value", "where HCL needs a name", (s) => new Local(s, "a", hcl`var.${"name"}`)],

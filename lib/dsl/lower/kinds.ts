@@ -1,4 +1,4 @@
-import { Construct } from "constructs";
+import { Construct, Node } from "constructs";
 import { recordOf } from "../constructs/records.js";
 import { isPlainObject } from "../snapshot.js";
 import { termOf } from "../term.js";
@@ -33,6 +33,7 @@ export function remedyFor(value: unknown): string {
   if (value instanceof Uint8Array) return "turn it into text, or copy the file with asset()";
   if (typeof value === "function") return "pass its result; arguments are callbacks only in count and forEach";
   if (recordOf(value)?.kind === "output") return "read the value that the output was given";
+  if (value instanceof Node) return 'for an attribute or output named node, write at(block, "node")';
   if (Construct.isConstruct(value)) return "read an attribute of a resource inside it";
   return "use strings, numbers, booleans, null, arrays, object literals and references";
 }

@@ -25,10 +25,15 @@ export function checkImports(survey: Survey, module: Module): void {
       const help = "move it to the root module, and start its address with the module's";
       report(error("invalid-block", "OpenTofu takes imports only in the root module", location, { help }));
     } else if (segments.at(-1)?.kind !== "managed") {
-      report(error("invalid-reference", `${address} cannot be imported: only a managed resource can`, to.location));
+      const help = "name a resource; for a module, import each of its resources by its whole address";
+      report(
+        error("invalid-reference", `${address} cannot be imported: only a managed resource can`, to.location, { help }),
+      );
     } else if (first && !block.forEach) {
       const notes = [{ message: "the other import is here", location: first.location }];
-      report(error("invalid-block", `${address} is imported twice`, to.location, { notes }));
+      report(
+        error("invalid-block", `${address} is imported twice`, to.location, { notes, help: "remove one of them" }),
+      );
     } else {
       for (const segment of segments) checkSegment(survey, block, segment);
       if (engine === "terraform") checkKeys(survey, module, block);
@@ -57,7 +62,11 @@ function checkSegment(survey: Survey, { to }: Import, { kind, name, key, module,
     const help = `write ${address}[${declaration.count ? "0" : '"key"'}]`;
     report(error("missing-instance-key", message, to.location, { help }));
   } else if (key && !repetition) {
-    report(error("invalid-reference", `${address} has no count or for_each, so it takes no key`, to.location));
+    report(
+      error("invalid-reference", `${address} has no count or for_each, so it takes no key`, to.location, {
+        help: "leave out the key",
+      }),
+    );
   }
 }
 

@@ -26,7 +26,8 @@ export function checkMoves(survey: Survey, module: Module): void {
 
     if (last.kind !== end.kind) {
       const message = `${from} cannot move to ${to}: a resource moves to a resource, and a module to a module`;
-      report(error("invalid-block", message, move.to.location));
+      const help = "to move a resource into a module, write its whole address, as in module.network.aws_vpc.main";
+      report(error("invalid-block", message, move.to.location, { help }));
     } else if (from === to) {
       report(error("invalid-block", `${from} moves to itself`, move.location, { help: "remove the move" }));
     } else if (conflict) {
@@ -54,7 +55,11 @@ export function checkRemovals(survey: Survey, module: Module): void {
     const address = printExpression(from);
     if (last.kind === "data" || segments.some(({ key }) => key)) {
       const message = `${address} cannot be removed: only a whole managed resource or module call can`;
-      report(error("invalid-reference", message, from.location));
+      const help =
+        last.kind === "data"
+          ? "a data source needs no removal: delete its declaration"
+          : "leave out the keys; to forget one instance, run the engine's state rm";
+      report(error("invalid-reference", message, from.location, { help }));
     } else if (last.declaration) {
       const notes = [{ message: "it is declared here", location: last.declaration.location }];
       const message = `${address} cannot be removed, since it is still declared`;

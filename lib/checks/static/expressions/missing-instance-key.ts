@@ -36,11 +36,11 @@ export function lacksInstanceKey(spot: SiteSpot, reference: Reference, target: T
         help,
       },
     );
-  const keyless = () =>
-    diagnostic(
-      `${name} must be read from one of its instances`,
-      remedy(spot.module, block, spell(spot.module, all), read),
-    );
+  const keyless = () => {
+    const [one, other] = remedies(spot.module, block, spell(spot.module, all), read);
+    const help = spot.site.role === "replace_triggered_by" ? `${one}\nor name the whole resource` : `${one}\n${other}`;
+    return diagnostic(`${name} must be read from one of its instances`, help);
+  };
   // The engine looks at a resource's first step before it evaluates anything.
   const unconditional = target.kind === "resource" && first?.kind === "attribute";
 
@@ -66,19 +66,26 @@ export function lacksInstanceKey(spot: SiteSpot, reference: Reference, target: T
   return true;
 }
 
-function remedy(module: Module, block: Resource | ModuleCall, all: string, read: readonly Step[]): string {
+/** How to read one instance, and then an expression for all of them, which an address cannot be. */
+function remedies(module: Module, block: Resource | ModuleCall, all: string, read: readonly Step[]): [string, string] {
   const path = printSteps(
     read.map((step, index) => (index === 0 ? { kind: "attribute", name: literalKey(step) ?? "" } : step)),
   );
   const { most, keys } = instancesOf(module, block);
   if (block.forEach) {
     const every = either(module, `forList(${all}, (each) => each${path})`, `values(${all})[*]${path}`);
-    return `for one instance, write ${all}[${quote(keys?.[0] ?? "key")}]${path}\nfor all of them, write ${every}`;
+    return [`for one instance, write ${all}[${quote(keys?.[0] ?? "key")}]${path}`, `for all of them, write ${every}`];
   }
   const one = `for one instance, write ${all}[0]${path}`;
   if (most > 1) {
-    return `${one}\nfor all of them, write ${either(module, `forList(${all}, (each) => each${path})`, `${all}[*]${path}`)}`;
+    return [
+      one,
+      `for all of them, write ${either(module, `forList(${all}, (each) => each${path})`, `${all}[*]${path}`)}`,
+    ];
   }
   const orNull = either(module, `declare it with when instead of count; ${all}${path}`, `one(${all}[*]${path})`);
-  return `${one}\nif it may be absent, ${either(module, "", "write ")}${orNull} ${either(module, "is then", "for")} the value or null`;
+  return [
+    one,
+    `if it may be absent, ${either(module, "", "write ")}${orNull} ${either(module, "is then", "for")} the value or null`,
+  ];
 }

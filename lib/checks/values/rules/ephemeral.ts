@@ -16,6 +16,7 @@ interface Kept {
 
 const NOT_HERE =
   "an ephemeral value can go to a write-only argument, a provider, a provisioner or an ephemeral resource";
+const NOT_ACROSS = `${NOT_HERE}\nit cannot reach another stack, since what crosses is kept in state: declare its source in each`;
 
 export const ephemeralValue: Rule = (seen, found, { engine }) => {
   const { holder, site, value } = seen;
@@ -56,7 +57,10 @@ function keptIn(seen: Observation, engine: Engine): Kept | undefined {
       typescript: "return it as moduleOutput(value, { ephemeral: true })",
       hcl: "add ephemeral = true to the output",
     });
-    return { what: holderName(seen), help: isRootOutput(seen) ? NOT_HERE : help };
+    return {
+      what: holderName(seen),
+      help: isRootOutput(seen) ? worded(seen, { typescript: NOT_ACROSS, hcl: NOT_HERE }) : help,
+    };
   }
   if (site.role !== "argument") return undefined;
   if (holder.kind === "import") return engine === "tofu" ? { what: `the ${what}`, help: NOT_HERE } : undefined;
