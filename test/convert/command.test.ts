@@ -163,16 +163,18 @@ engineTest(
   ["terraform"],
 );
 
-test("a search that cannot be followed, and a path that is an instance's key, are listed", () => {
+test("a path that cannot be followed, and one that is an instance's key, are listed", () => {
   const folder = tempDirectory({
     "top.txt": "",
     "main.tf": `
       locals { found = [for name in ["top.txt"] : name if fileexists(name)] }
-      resource "terraform_data" "a" { for_each = toset(["\${path.module}/top.txt"]) }`,
+      resource "terraform_data" "a" { for_each = toset(["\${path.module}/top.txt"]) }
+      locals { texts = [for name in ["top.txt"] : try(file(name), "")] }`,
   });
   const { summary } = convert(folder);
-  assert.match(summary, "main.tf:2: no file was copied for this search");
+  assert.match(summary, "main.tf:2: this path could not be followed");
   assert.match(summary, "main.tf:3: where ${path.module}/top.txt is a key of for_each, the instance's address changes");
+  assert.match(summary, "main.tf:4: this path could not be followed");
   assert.not.match(summary, "should show no change");
 });
 

@@ -85,6 +85,8 @@ export class PathOrigins {
     if (node.root === "path") return [];
     const target = resolveReference(module, node);
     if (target.kind === "local") return [{ node: target.local.value, module, steps: [...target.rest, ...steps] }];
+    // A resource's path is met where the resource is given it.
+    if (target.kind === "resource") return [];
     if (target.kind !== "variable") return undefined;
     const rest = [...target.rest, ...steps];
     return (this.#calls.get(module) ?? []).flatMap(({ call, caller }) =>

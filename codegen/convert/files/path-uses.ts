@@ -15,7 +15,6 @@ import { PathOrigins, type Source } from "./path-origins.js";
 export type PathUse = "read" | "given" | "written" | "state";
 
 const READS_FILE = /^(core::)?(file(base64(sha256|sha512)?|exists|md5|set|sha1|sha256|sha512)?|templatefile)$/;
-const FINDS_NOTHING_QUIETLY = /^(core::)?file(exists|set)$/;
 const NAMES_A_PATH = /(^|_)(file|filename|path|dir|directory|source|scripts?|chart)$/;
 
 /** Finds the expressions that are used as paths, through the locals and inputs that hold them. */
@@ -45,9 +44,9 @@ export class PathUses {
       this.#mark({ node: node.args[0], module, steps: [] }, "read");
   }
 
-  /** Whether this call looks for files at a path whose start is not written out, and would not fail if it found none. */
-  searchesBlindly(node: Expression, module: Module): boolean {
-    if (node.kind !== "call" || !FINDS_NOTHING_QUIETLY.test(node.name) || !node.args[0]) return false;
+  /** Whether this call reads files at a path whose start cannot be found, and so cannot become an asset. */
+  readsBlindly(node: Expression, module: Module): boolean {
+    if (node.kind !== "call" || !READS_FILE.test(node.name) || !node.args[0]) return false;
     const { sources, isComplete } = this.#origins.of({ node: node.args[0], module, steps: [] });
     // No copy is made of a whole folder of configuration that an input names.
     const isOwnFolder = (each: Source): boolean => each.node.kind === "string" && /^\.\/?$/.test(each.node.value);

@@ -14,8 +14,8 @@ import { routeTo } from "./state.js";
 const ASSETS = "assets/";
 /** In a command, these end a path. */
 const END_OF_WORD = /[\s"'`;|&<>()]/;
-const BLIND_SEARCH =
-  "no file was copied for this search; a relative path now starts in the stack's folder and finds nothing, so use asset";
+const BLIND_READ =
+  "this path could not be followed; if it is relative, it now starts in the stack's folder, so use asset";
 
 /** A path as it starts: in `folder`, which `anchor` names unless the path is a relative one. */
 interface Start {
@@ -30,7 +30,7 @@ interface Start {
 export function pathCode(node: Expression, site: Site): string | undefined {
   const { pathUses, root } = site.context;
   pathUses.noteCall(node, site.module);
-  if (pathUses.searchesBlindly(node, site.module)) site.context.findings.note(BLIND_SEARCH, site.location);
+  if (pathUses.readsBlindly(node, site.module)) site.context.findings.note(BLIND_READ, site.location);
   const use = pathUses.of(node);
   const folderOf = (part: TemplatePart | undefined): string | undefined =>
     part?.kind === "interpolation" && !site.bindings.has("path")
