@@ -41,7 +41,8 @@ export function compile(app: Construct, record: AppRecord, site: Place, settings
 
   const { ordered, cycles } = orderStacks(lowered);
   cycles.forEach(report);
-  const roots = linkStacks(ordered, engine, report);
+  const hasFailed = diagnostics.some(({ severity }) => severity === "error");
+  const roots = linkStacks(ordered, engine, hasFailed, report);
   const files = assets.fileSource();
   const stacks = ordered.map(({ record: { name, site: location }, after, reads }, position): CompiledStack => {
     const module = roots[position] as Module;

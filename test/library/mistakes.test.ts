@@ -3,6 +3,7 @@ import { suite } from "uvu";
 import * as assert from "uvu/assert";
 import {
   App,
+  asset,
   bind,
   Check,
   cond,
@@ -241,6 +242,17 @@ test("a forward is bound once, and not to itself", () => {
       ["this value contains itself"],
     );
   }
+});
+
+test("a fault in a value that crosses stacks is reported once, and not as a secret in its reader", () => {
+  const found = diagnosticsOf((stack, app) => {
+    const text = new Local(stack, "text", fn.file(asset("absent.txt")));
+    new Output(new Stack(app, "reader"), "text", { value: text });
+  });
+  assert.equal(
+    found.map(({ code }) => code),
+    ["missing-file"],
+  );
 });
 
 test("one run reports the faults of lowering, the checks and the graph together", () => {

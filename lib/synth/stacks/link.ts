@@ -12,8 +12,16 @@ import { findSharedStates } from "./shared-state.js";
 
 type Report = (diagnostic: Diagnostic) => void;
 
-/** The root module of each stack, with the outputs and reads that carry values between them. Producers come first. */
-export function linkStacks(stacks: readonly LoweredStack[], engine: Engine, report: Report): Module[] {
+/**
+ * The root module of each stack, with the outputs and reads that carry values between them. Producers come first.
+ * If lowering `hasFailed`, its gaps are not taken for secrets: nothing is written, and readers would get false errors.
+ */
+export function linkStacks(
+  stacks: readonly LoweredStack[],
+  engine: Engine,
+  hasFailed: boolean,
+  report: Report,
+): Module[] {
   findSharedStates(stacks.map(({ record, module }) => ({ name: record.name, settings: module.settings }))).forEach(
     report,
   );
@@ -26,7 +34,7 @@ export function linkStacks(stacks: readonly LoweredStack[], engine: Engine, repo
 
   for (const { record, module, reads } of stacks) {
     const reader = withReads(module, reads, modules, report);
-    modules.set(record, withOutputs(reader, [...(wanted.get(record)?.values() ?? [])], engine, report));
+    modules.set(record, withOutputs(reader, [...(wanted.get(record)?.values() ?? [])], engine, hasFailed, report));
   }
   return [...modules.values()];
 }
@@ -54,14 +62,21 @@ function withReads(
   return { ...module, locals: [...module.locals, ...locals], resources: [...module.resources, ...states.values()] };
 }
 
-function withOutputs(module: Module, reads: readonly StackRead[], engine: Engine, report: Report): Module {
+function withOutputs(
+  module: Module,
+  reads: readonly StackRead[],
+  engine: Engine,
+  hasFailed: boolean,
+  report: Report,
+): Module {
   if (reads.length === 0) return module;
   const sensitivityOf = sensitivityIn(module, engine);
   const outputs = reads.map(({ output: name, value, location }): Output => {
     refuseTaken(namesIn(module).outputs.get(name), report);
     // An output that is null is missing from state.
     const wrapped = { kind: "object", entries: [{ key: stringLiteral("value"), value }] } as const;
-    const sensitive = sensitivityOf(value) === "no" ? undefined : true;
+    const sensitivity = sensitivityOf(value);
+    const sensitive = sensitivity === "yes" || (sensitivity === "maybe" && !hasFailed) ? true : undefined;
     return { name, value: { value: wrapped, location }, sensitive, dependsOn: [], preconditions: [], location };
   });
   return { ...module, outputs: [...module.outputs, ...outputs] };
