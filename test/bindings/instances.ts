@@ -12,6 +12,9 @@ export interface Instance {
 /** Variables are unknown to `validate`, which therefore checks their types and few of the providers' rules on values. */
 const PRIMITIVES = { string: "text", number: "amount", bool: "flag", any: "{ text }" };
 
+/** The aws provider crashes on a DynamoDB index whose key type is unknown. */
+const KNOWN = new Map([["key_type", '"HASH"']]);
+
 /** A program that declares each instance with its required arguments, its object arguments and one of each block. */
 export function programFor({ name, schemas }: StoredProvider, instances: readonly Instance[]): string {
   const declare = ({ mode, type, className }: Instance, id: string, options = "{}") => {
@@ -51,7 +54,7 @@ function bodyOf(schema: BlockSchema, written: Set<BlockSchema>): string {
 function attributesOf(attributes: ReadonlyMap<string, AttributeSchema>, full: boolean): string[] {
   return [...attributes]
     .filter(([, { type, required, optional }]) => required || (full && optional && holdsObjects(type)))
-    .map(([name, { type, nested }]) => `${name}: ${valueFor(type, nested)}`);
+    .map(([name, { type, nested }]) => `${name}: ${KNOWN.get(name) ?? valueFor(type, nested)}`);
 }
 
 function holdsObjects(type: Type): boolean {
