@@ -21,7 +21,7 @@ import {
 } from "../../lib/index.js";
 import { apply, engineTest, runEngine, tryEngine } from "../support/engines.js";
 import { tempDirectory } from "../support/files.js";
-import { appWith, bindings, plannedChanges, written } from "./support.js";
+import { appWith, bindings, compileIn, plannedChanges, written } from "./support.js";
 
 const test = suite("lifecycle");
 
@@ -60,6 +60,40 @@ engineTest(test, "lifecycle options decide what a change does", async (engine) =
     "terraform_data.paired[1]": "delete,create",
   });
   assert.match(tryEngine(engine, directory, "plan", "-destroy").stderr, "prevent_destroy");
+});
+
+engineTest(test, "a path into a value of any type gets a warning exactly where the engine loses it", (engine) => {
+  const app = appWith((stack) => {
+    const revision = new Variable(stack, "revision", { type: t.string, default: "1" });
+    const inputs = { object: { key: revision, "a b": revision }, map: fn.tomap({ key: revision }) };
+    for (const [name, input] of Object.entries(inputs)) {
+      const source = new TerraformData(stack, name, { input });
+      new TerraformData(stack, `ignoring_${name}`, { input }, { ignoreChanges: (self) => [self.input.key] });
+      new TerraformData(stack, `after_${name}`, {}, { replaceTriggeredBy: [source.input.key] });
+      if (name === "object") new TerraformData(stack, "odd", {}, { replaceTriggeredBy: [source.input["a b"]] });
+    }
+    const plain = { key: revision };
+    new TerraformData(stack, "ignoring_plain", { input: plain }, { ignoreChanges: (self) => [self.input.key] });
+  });
+  const root = tempDirectory();
+  const { diagnostics, files } = compileIn(root, app, { engine });
+  assert.equal(
+    diagnostics.map(({ severity, message }) => `${severity}: ${message}`),
+    [
+      "warning: replaceTriggeredBy cannot single out a b in input: it is an object, and that key is not a name",
+      "warning: ignoreChanges finds key in input only if that is an object, and it may be a map",
+      "warning: replaceTriggeredBy finds key in input only if that is an object, and it may be a map",
+    ],
+  );
+  const directory = tempDirectory({ "main.tf.json": files().get("main/main.tf.json").content });
+  apply(engine, directory);
+  const changes = plannedChanges(engine, directory, "-var=revision=2");
+  assert.equal(
+    ["ignoring_plain", "ignoring_map", "after_object", "after_map", "odd"].map(
+      (name) => changes[`terraform_data.${name}`],
+    ),
+    [undefined, "update", "delete,create", undefined, undefined],
+  );
 });
 
 engineTest(test, "each kind of condition fails with its message", async (engine) => {

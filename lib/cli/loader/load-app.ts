@@ -48,7 +48,8 @@ async function run(bundle: Bundle, supervisor: Supervisor): Promise<{ exports: E
   const exports = await Promise.race([evaluated, idle]);
   if (!exports) {
     const message = "the program waits for a promise that nothing will ever settle";
-    throw new SynthError([error("exception", message, await onlyPlace(bundle, "await"))]);
+    const help = "resolve or reject every promise that the top level awaits";
+    throw new SynthError([error("exception", message, await onlyPlace(bundle, "await"), { help })]);
   }
 
   // Work that nobody awaits may yet add constructs, call `app.synth()`, or fail.

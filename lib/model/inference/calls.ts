@@ -94,8 +94,10 @@ function leavesOf(type: Type): Type | Type[] {
 function matchOf(pattern: Expression | undefined): Type {
   if (pattern?.kind !== "string" || pattern.value.includes("\\Q")) return ANY;
   const syntax = pattern.value.replace(/\\.|\[\^?\]?(?:\[:\^?\w+:\]|\\.|[^\]\\])*\]/gs, "x");
-  if (/\(\?P?</.test(syntax)) return mapOf(STRING);
-  return /\((?!\?)/.test(syntax) ? listOf(STRING) : STRING;
+  // A group that takes no part in the match is null.
+  const group = toPart({ type: STRING, nullable: /\)(?:[?*]|\{0)|\|/.test(syntax) });
+  if (/\(\?P?</.test(syntax)) return mapOf(group);
+  return /\((?!\?)/.test(syntax) ? listOf(group) : STRING;
 }
 
 function lookup([map = UNKNOWN, , fallback]: readonly Inferred[], { args: [, key] }: Call): Inferred {

@@ -56,7 +56,8 @@ function checkArgument(spot: Spot, argument: Argument, schema: AttributeSchema, 
   const slot = { type: schema.type, name: path ? `${path}.${argument.name}` : argument.name, owner, location, schema };
   if (value.kind === "null") {
     if (!schema.required || partial) return;
-    fail(spot, error("missing-argument", `${subjectOf(spot, slot)} is required, so it cannot be null`, location));
+    const message = `${subjectOf(spot, slot)} is required, so it cannot be null`;
+    fail(spot, error("missing-argument", message, location, { help: "give it a value" }));
   } else if (!isComputedOnly(schema)) fit(spot, value, slot);
   else reportComputed(spot, value, slot);
 }
@@ -69,11 +70,12 @@ function checkBlock(spot: Spot, block: NestedBlock, schema: NestedBlockSchema, o
   const most = single ? 1 : schema.nesting === "list" ? schema.maxItems : undefined;
   if (block.kind === "static" && most && ordinal === most + 1) {
     const message = `${titleOf(spot, frame)} takes at most ${most} ${name} block${most === 1 ? "" : "s"}`;
-    fail(spot, error("invalid-block", message, location));
+    fail(spot, error("invalid-block", message, location, { help: "remove this one, or merge it into another" }));
   }
   if (labels.length !== Number(schema.nesting === "map")) {
     const message = `a ${name} block takes ${schema.nesting === "map" ? "one label" : "no label"}`;
-    refuse(spot, error("invalid-block", message, location));
+    const help = `write ${name} ${schema.nesting === "map" ? '"LABEL" ' : ""}{ ... }`;
+    refuse(spot, error("invalid-block", message, location, { help }));
   }
   const inner = block.kind === "dynamic" ? inDynamicBlock(spot, block) : spot;
   const path = frame.path ? `${frame.path}.${name}` : name;
@@ -108,7 +110,12 @@ function reportMissing(spot: Spot, name: string, blocks: number | undefined, fra
     // Some providers call an argument required only while a variable is missing from their environment.
     const help = "give it here, unless the provider finds it in its environment";
     warn(spot, error("missing-argument", message, frame.location, { help }));
-  } else refuse(spot, error("missing-argument", message, frame.location));
+  } else refuse(spot, error("missing-argument", message, frame.location, { help: addIt(spot, name, blocks) }));
+}
+
+export function addIt({ module }: Spot, name: string, blocks?: number): string {
+  if (blocks === undefined) return `add ${name}${either(module, ":", " =")} ...`;
+  return `add ${either(module, `${name}: [{ ... }]`, `${name} { ... }`)}`;
 }
 
 function reportNotAnArgument(spot: Spot, { name, value, location }: Argument, frame: Frame): void {

@@ -1,6 +1,7 @@
 import { fit } from "../fit.js";
 import type { Spot } from "../spot.js";
 import { checkBody } from "./bodies.js";
+import { checkChangePaths } from "./change-paths.js";
 import { checkIgnoredChanges } from "./ignore-changes.js";
 import { checkInputs, checkVariable } from "./inputs.js";
 import { checkProvisioning } from "./provisioners.js";
@@ -16,6 +17,7 @@ export function checkArguments(spot: Spot): void {
       const { body, schema, location } = declaration;
       if (schema) checkBody(spot, body, schema, { path: "", location, meta: RESOURCE_META });
       checkIgnoredChanges(spot, declaration);
+      checkChangePaths(spot, declaration);
       checkProvisioning(spot, declaration);
       break;
     }

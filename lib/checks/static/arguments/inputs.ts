@@ -4,6 +4,7 @@ import { error } from "../../../model/diagnostic.js";
 import type { Type } from "../../../model/type.js";
 import { fit } from "../fit.js";
 import { fail, refuse, type Spot } from "../spot.js";
+import { addIt } from "./bodies.js";
 import { reportUnknown } from "./unknown-argument.js";
 
 const CALL_META = ["count", "for_each", "depends_on", "providers", "version"];
@@ -23,13 +24,17 @@ export function checkInputs(spot: Spot, call: ModuleCall): void {
       given.add(reportUnknown(spot, { name, location, lead, candidates: [...variables.keys()], meta: CALL_META }));
     } else if (value.kind === "null" && variable.nullable === false && !variable.default) {
       const message = `${name} of module.${call.name} is required and not nullable, so it cannot be null`;
-      fail(spot, error("missing-argument", message, location, { notes: declaredAt(variable) }));
+      fail(
+        spot,
+        error("missing-argument", message, location, { notes: declaredAt(variable), help: "give it a value" }),
+      );
     } else if (variable.type) fit(spot, value, { type: variable.type, name, location });
   }
   for (const variable of module.variables) {
     if (variable.default || given.has(variable.name)) continue;
     const message = `module.${call.name} needs the input ${variable.name}`;
-    refuse(spot, error("missing-argument", message, call.location, { notes: declaredAt(variable) }));
+    const details = { notes: declaredAt(variable), help: addIt(spot, variable.name) };
+    refuse(spot, error("missing-argument", message, call.location, details));
   }
 }
 

@@ -4,7 +4,7 @@ import type { AttributeSchema, BlockSchema } from "../../../model/schema.js";
 import { BOOL, NUMBER, STRING, type Type } from "../../../model/type.js";
 import { fail, refuse, type Spot, warn } from "../spot.js";
 import { alternatives, choices } from "../wording.js";
-import { checkBody } from "./bodies.js";
+import { addIt, checkBody } from "./bodies.js";
 
 const STRINGS: Type = { kind: "list", element: STRING };
 
@@ -64,7 +64,8 @@ function checkProvisioner(
   const inUse = connection ?? shared;
   const settings = [...(shared?.arguments ?? []), ...(connection?.arguments ?? [])];
   if (inUse && isSpeltRight(settings, CONNECTION) && !settings.some(({ name }) => name === "host")) {
-    refuse(spot, error("missing-argument", "the connection needs the argument host", inUse.location));
+    const help = addIt(spot, "host");
+    refuse(spot, error("missing-argument", "the connection needs the argument host", inUse.location, { help }));
   }
   if (!oneOf) return;
   if (!inUse) {
@@ -74,10 +75,17 @@ function checkProvisioner(
   const given = values.filter(({ name, value }) => oneOf.includes(name) && value.kind !== "null");
   // A computed value may turn out to be null.
   const [, second] = given.filter(({ value }) => ["string", "template", "tuple"].includes(value.kind));
-  if (second)
-    refuse(spot, error("invalid-block", `${owner} takes only one of ${alternatives(oneOf)}`, second.location));
-  else if (given.length === 0 && isSpeltRight(values, schema)) {
-    refuse(spot, error("missing-argument", `${owner} needs ${alternatives(oneOf)}`, location));
+  if (second) {
+    const help = "keep one, and give the other a provisioner of its own";
+    refuse(
+      spot,
+      error("invalid-block", `${owner} takes only one of ${alternatives(oneOf)}`, second.location, { help }),
+    );
+  } else if (given.length === 0 && isSpeltRight(values, schema)) {
+    refuse(
+      spot,
+      error("missing-argument", `${owner} needs ${alternatives(oneOf)}`, location, { help: "add one of them" }),
+    );
   }
 }
 

@@ -58,7 +58,10 @@ function checkPassed(survey: Survey, caller: Module, call: ModuleCall, child: Mo
     const given = sourceIn(caller, outer.name);
     if (own && hasSettings(own)) {
       const notes = [{ message: "it is configured here", location: own.location }];
-      report(error("invalid-block", `module.${call.name} configures ${address} itself`, inner.location, { notes }));
+      const help = "stop passing it, or remove the module's own configuration";
+      report(
+        error("invalid-block", `module.${call.name} configures ${address} itself`, inner.location, { notes, help }),
+      );
     } else if (wanted !== given && !caller.incomplete) {
       const message = `${address} in module.${call.name} is ${wanted}, but ${providerAddress(outer)} is ${given}`;
       const help = "pass a configuration of the same provider, or give both modules the same source for it";

@@ -41,7 +41,8 @@ export function checkScopedData(survey: Survey, module: Module): void {
 function checkCheck(spot: Spot, { name, assertions, location }: Check): void {
   checkConditions(spot, assertions, "assertion");
   if (assertions.length === 0 && spot.module.language === "typescript") {
-    refuse(spot, error("invalid-block", `check.${name} needs at least one assertion`, location));
+    const help = "return [{ condition, message }] from its callback";
+    refuse(spot, error("invalid-block", `check.${name} needs at least one assertion`, location, { help }));
   }
 }
 

@@ -99,7 +99,10 @@ export function checkCall(spot: Spot, node: Call, location: Place): void {
     const slot = { type: parameter.type, name: `the parameter ${parameter.name}`, owner: name, location };
     const kinds = parameter.type.kind === "any" && KINDS.get(`${name} ${parameter.name}`);
     if (argument.kind === "null" && !parameter.nullable) {
-      fail(spot, error("invalid-value", `${slot.name} of ${name} cannot be null`, location));
+      fail(
+        spot,
+        error("invalid-value", `${slot.name} of ${name} cannot be null`, location, { help: "give it a value" }),
+      );
     } else if (kinds) fitKinds(spot, argument, kinds, slot);
     else fit(spot, argument, slot);
   }

@@ -76,8 +76,8 @@ export function checkExpression(spot: SiteSpot, node: Expression): void {
 function checkOperand(spot: SiteSpot, node: Expression, type: Type, name: string, owner: string, help?: string): void {
   checkExpression(spot, node);
   const location = ((node.kind === "reference" || node.kind === "call") && node.location) || spot.location;
-  if (node.kind === "null") fail(spot, error("invalid-value", `${name} of ${owner} cannot be null`, location));
-  else fit(spot, node, { type, name, owner, location, help });
+  if (node.kind !== "null") fit(spot, node, { type, name, owner, location, help });
+  else fail(spot, error("invalid-value", `${name} of ${owner} cannot be null`, location, { help: "give it a value" }));
 }
 
 function checkKeys(spot: SiteSpot, steps: readonly Step[]): void {

@@ -94,7 +94,8 @@ function describeFault(spot: Spot, node: Reference | Access, { index, on }: Faul
     : on.kind === "tuple" && isNumeric(key)
       ? `${subject} has no element ${key}, since its length is ${on.elements.length}`
       : `${subject} is a list, so its index must be a number`;
-  return error("invalid-value", message, location);
+  const help = isPrimitive(on) ? `write ${value}, without the index` : "choose an element by its position, from 0";
+  return error("invalid-value", message, location, { help });
 }
 
 /** Loop variables in TypeScript have made-up names, and anything but a reference may hold a secret. */
