@@ -12,6 +12,9 @@ export interface Instance {
 /** Variables are unknown to `validate`, which therefore checks their types and few of the providers' rules on values. */
 const PRIMITIVES = { string: "text", number: "amount", bool: "flag", any: "{ text }" };
 
+/** The engine's time grows with the size of a file times its complaints, and values that are made up draw many. */
+const STACK_SIZE = 150;
+
 /** The aws provider crashes on a DynamoDB index whose key type is unknown. */
 const KNOWN = new Map([["key_type", '"HASH"']]);
 
@@ -22,17 +25,23 @@ export function programFor({ name, schemas }: StoredProvider, instances: readonl
     return `new ${path}(stack, "${id}", ${bodyOf(schemas.resource(mode, type) as BlockSchema, new Set())}, ${options});`;
   };
   // A configuration that breaks one of its provider's rules keeps the engine from looking at whatever uses it.
-  return `import { App, Stack, Variable, t } from "tfsynth";
-import * as provider from "./.gen/${name}/index.js";
-
-const app = new App();
-const stack = new Stack(app, "all");
+  const stackOf = (batch: readonly Instance[], index: number) => `{
+const stack = new Stack(app, "part${index}");
 const text = new Variable(stack, "text", { type: t.string });
 const amount = new Variable(stack, "amount", { type: t.number });
 const flag = new Variable(stack, "flag", { type: t.bool });
 const configured = new provider.Provider(stack, "it", ${bodyOf(schemas.provider(), new Set())}, { alias: "configured" });
 ${declare(instances[0], "configured", "{ provider: configured }")}
-${instances.map((instance) => declare(instance, "it")).join("\n")}
+${batch.map((instance) => declare(instance, "it")).join("\n")}
+}`;
+  const batches = Array.from({ length: Math.ceil(instances.length / STACK_SIZE) }, (_, index) =>
+    instances.slice(index * STACK_SIZE, (index + 1) * STACK_SIZE),
+  );
+  return `import { App, Stack, Variable, t } from "tfsynth";
+import * as provider from "./.gen/${name}/index.js";
+
+const app = new App();
+${batches.map(stackOf).join("\n")}
 export default app;
 `;
 }

@@ -1,5 +1,5 @@
 // A sample of each large provider. `npm run test:providers` takes every type, on both engines.
-import { readFileSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
@@ -38,7 +38,7 @@ function shapeFaults(engine: EngineName, folder: string): string[] {
     .map(({ summary, detail, address, snippet }) => `${address ?? snippet?.context}: ${summary}: ${detail}`);
 }
 
-function synthesizeInstances(name: keyof typeof COUNTS): string {
+function synthesizeInstances(name: keyof typeof COUNTS): string[] {
   const project = bindingsProject([name]);
   const provider = storedProviders(project)(`hashicorp/${name}`) as StoredProvider;
   const byMode = MODES.map((mode) =>
@@ -60,26 +60,30 @@ function synthesizeInstances(name: keyof typeof COUNTS): string {
   }
   const { status, stderr } = synth(project);
   assert.is(status, 0, stderr);
-  const folder = join(project, "synth.out", "all");
+  const out = join(project, "synth.out");
+  const folders = readdirSync(out).flatMap((entry) => (entry.startsWith("part") ? join(out, entry) : []));
+  assert.ok(folders.length > 0);
   const planted = { [instances[0].type]: { planted: { no_such_argument: 1 } } };
-  writeFiles(folder, { "planted.tf.json": JSON.stringify({ resource: planted }) });
-  return folder;
+  for (const folder of folders) writeFiles(folder, { "planted.tf.json": JSON.stringify({ resource: planted }) });
+  return folders;
 }
 
 for (const name of Object.keys(COUNTS) as (keyof typeof COUNTS)[]) {
-  let folder: string | undefined;
+  let folders: string[] | undefined;
   engineTest(
     test,
     `instances of ${name} type-check, synthesize and have the right shape`,
     (engine) => {
-      folder ??= synthesizeInstances(name);
-      runEngine(engine, folder, "init");
-      const faults = shapeFaults(engine, folder);
-      assert.match(faults.join("\n"), "no_such_argument", "the engine did not get as far as the resources");
-      assert.equal(
-        faults.filter((fault) => !fault.includes("planted")),
-        [],
-      );
+      folders ??= synthesizeInstances(name);
+      for (const folder of folders) {
+        runEngine(engine, folder, "init");
+        const faults = shapeFaults(engine, folder);
+        assert.match(faults.join("\n"), "no_such_argument", "the engine did not get as far as the resources");
+        assert.equal(
+          faults.filter((fault) => !fault.includes("planted")),
+          [],
+        );
+      }
     },
     everything ? ENGINES : ["terraform"],
   );

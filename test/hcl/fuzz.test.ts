@@ -81,8 +81,7 @@ for (const [name, corpus, parser] of [
   });
 }
 
-engineTest(test, "the engine finds syntax errors in the same mutated files", (engine) => {
-  const texts = mutants([...expressionFiles, ...nativeFiles], exhaustive ? 20_000 : 600, 2);
+function disagreementsOn(engine, texts) {
   const directory = folderOf(Object.fromEntries(texts.map((text, index) => [`f${index}.tf`, text])));
   const { stderr } = tryEngine(engine, directory, "fmt", "-check");
   const refused = new Set();
@@ -90,11 +89,16 @@ engineTest(test, "the engine finds syntax errors in the same mutated files", (en
     // To us that is a fault of the block, found after parsing.
     if (title !== "Attribute redefined") refused.add(Number(index));
   }
-  const disagreements = texts.flatMap((text, index) => {
+  return texts.flatMap((text, index) => {
     const [ours] = parse(text, parseNativeFile).diagnostics;
     return refused.has(index) === Boolean(ours) ? [] : `${JSON.stringify(text)}: ${ours?.message ?? "accepted"}`;
   });
-  assert.equal(disagreements, []);
+}
+
+engineTest(test, "the engine finds syntax errors in the same mutated files", (engine) => {
+  const texts = mutants([...expressionFiles, ...nativeFiles], exhaustive ? 20_000 : 600, 2);
+  // The engine's time grows with the square of a folder's faults.
+  while (texts.length > 0) assert.equal(disagreementsOn(engine, texts.splice(0, 600)), []);
 });
 
 test.run();
