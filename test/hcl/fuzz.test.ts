@@ -98,7 +98,9 @@ function disagreementsOn(engine, texts) {
 engineTest(test, "the engine finds syntax errors in the same mutated files", (engine) => {
   const texts = mutants([...expressionFiles, ...nativeFiles], exhaustive ? 20_000 : 600, 2);
   // The engine's time grows with the square of a folder's faults.
-  while (texts.length > 0) assert.equal(disagreementsOn(engine, texts.splice(0, 600)), []);
+  const disagreements = [];
+  while (texts.length > 0) disagreements.push(...disagreementsOn(engine, texts.splice(0, 600)));
+  assert.equal(disagreements, []);
 });
 
 test.run();

@@ -25,6 +25,7 @@ const NATIVE = [
   [local("{ a = 1 b = 2 }"), "2:15", "expected `,`, a new line or `}`, found `b`"],
   [local("{ for v in x : v }"), "2:24", "expected `=>` and a value"],
   [local("x.0.1"), "2:9", "expected one index after `.`, found two in a row"],
+  [local("1e2147483648"), "2:7", "expected a number with a smaller exponent"],
   [local("1;"), "2:8", "expected a new line after the argument a, found `;`"],
   ["locals { a = 1, b = 2 }\n", "1:15", "expected `}`, since a block on one line holds only one argument"],
   ["locals\n{\n}\n", "1:7", "expected `=`, `{` or a label, found the end of the line"],
