@@ -7,7 +7,7 @@ import { tempDirectory } from "../support/files.js";
 import { recordedCases } from "../support/recorded-cases.js";
 import { roundTrip, runsAll } from "./support.js";
 
-const SAMPLE = ["mutual-lookup-table-ok", "provider-passed-ok", "import-moved-ok"];
+const SAMPLE = ["mutual-lookup-table-ok", "provider-passed-ok", "import-moved-ok", "dep-missing-output-loop"];
 
 for (const recorded of recordedCases.filter(({ name }) => runsAll || SAMPLE.includes(name))) {
   const { name, directory } = recorded;

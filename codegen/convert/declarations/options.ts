@@ -38,19 +38,22 @@ export function preconditionsMember(conditions: readonly Condition[] | undefined
 
 /** `dependsOn` or `replaceTriggeredBy`. */
 export function addressesMember(name: string, addresses: readonly Address[] | undefined, site: Site): Item[] {
-  return addresses?.length ? [member(name, listCode(addresses.map((address) => addressCode(address, site))))] : [];
+  const codes = (addresses ?? []).flatMap((address) => addressCode(address, site) ?? []);
+  return codes.length > 0 ? [member(name, listCode(codes))] : [];
 }
 
-function addressCode(address: Address, outer: Site): string {
+/** Undefined for an address that the engine ignores. */
+function addressCode(address: Address, outer: Site): string | undefined {
   const site = { ...outer, location: address.location };
   site.context.findings.expressions++;
   const target = resolveReference(site.module, address);
   if (target.kind !== "output") return referenceCode(address, site, true);
   const { call, key, name, output } = target;
   if (call.module && !output) {
-    const message = `module.${call.name} has no output ${name}, so this waits for the whole module, as in Terraform`;
-    site.context.findings.note(message, address.location);
-    return referenceCode({ ...address, steps: address.steps.slice(0, 1) }, site, true);
+    const ignored = site.context.engine === "tofu";
+    const effect = ignored ? "is left out: OpenTofu ignored it" : "waits for the whole module, as in Terraform";
+    site.context.findings.note(`module.${call.name} has no output ${name}, so this ${effect}`, address.location);
+    return ignored ? undefined : referenceCode({ ...address, steps: address.steps.slice(0, 1) }, site, true);
   }
   const lacksKey = !key && (call.count ?? call.forEach);
   return lacksKey ? rawCode(site, "unknown", [printExpression(address)]) : referenceCode(address, site, true);
