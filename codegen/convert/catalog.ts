@@ -1,7 +1,7 @@
 import { basename } from "node:path";
-import { isLocalSource } from "../../lib/hcl/index.js";
 import type { ModuleCall, Resource } from "../../lib/model/blocks.js";
 import type { Module } from "../../lib/model/module.js";
+import { isLocalSource } from "../../lib/model/paths.js";
 import { BUILTIN_PROVIDER_SOURCE, normalizeProviderSource, type ResourceMode } from "../../lib/model/schema.js";
 import { MODE_NAMESPACES, pascalCase } from "../providers/names.js";
 import { type StoredProvider, storedProviders } from "../providers/stored-schemas.js";

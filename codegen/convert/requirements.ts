@@ -1,7 +1,7 @@
-import { isLocalSource } from "../../lib/hcl/index.js";
 import type { ModuleCall, Resource } from "../../lib/model/blocks.js";
 import type { Module } from "../../lib/model/module.js";
 import { impliedProviderName } from "../../lib/model/names.js";
+import { isLocalSource } from "../../lib/model/paths.js";
 import { BUILTIN_PROVIDER_SOURCE, normalizeProviderSource } from "../../lib/model/schema.js";
 import { claimFileName } from "./code/names.js";
 

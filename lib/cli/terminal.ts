@@ -1,5 +1,6 @@
-import { isAbsolute, relative, sep } from "node:path";
+import { isAbsolute } from "node:path";
 import picocolors from "picocolors";
+import { wayFrom } from "../model/paths.js";
 
 /** Where the command was started. The user's program may move the process elsewhere. */
 export const workingDirectory = process.cwd();
@@ -16,7 +17,7 @@ export const colors: Colors = colorsFor(process.stderr);
 
 /** A path relative to the working directory, with `/` between its parts on every system. */
 export function displayPath(path: string): string {
-  return isAbsolute(path) ? relative(workingDirectory, path).replaceAll(sep, "/") || "." : path;
+  return isAbsolute(path) ? wayFrom(workingDirectory, path) || "." : path;
 }
 
 /** Text as one line that cannot move the cursor, change colours or reorder what is around it. */

@@ -9,6 +9,6 @@ export {
   manifestPath,
   readManifest,
 } from "./load/installed.js";
-export { isLocalSource, isSameSource, kindOfSource } from "./load/module-source.js";
+export { isSameSource, kindOfSource } from "./load/module-source.js";
 export { type Parsed, parseExpression, parseTemplate } from "./parse.js";
 export { statsOf } from "./read-source.js";

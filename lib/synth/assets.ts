@@ -5,7 +5,8 @@ import { type Diagnostic, type DiagnosticCode, error } from "../model/diagnostic
 import type { FileSource, OutputFile } from "../model/files.js";
 import type { Place } from "../model/location.js";
 import { didYouMean } from "../model/near-match.js";
-import { isWithin, physical, wayFrom } from "./paths.js";
+import { isWithin, wayFrom } from "../model/paths.js";
+import { physical } from "./paths.js";
 
 /** Stands for `..` in the path of a copy, which must stay below its module's `assets`. */
 const UP = "_parent_";

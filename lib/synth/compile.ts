@@ -11,9 +11,10 @@ import type { Diagnostic } from "../model/diagnostic.js";
 import type { OutputFile } from "../model/files.js";
 import type { Place } from "../model/location.js";
 import type { Module } from "../model/module.js";
+import { wayFrom } from "../model/paths.js";
 import { Assets } from "./assets.js";
 import type { Compilation, CompiledStack, CompileSettings } from "./compilation.js";
-import { physical, wayFrom } from "./paths.js";
+import { physical } from "./paths.js";
 import { linkStacks } from "./stacks/link.js";
 import { orderStacks } from "./stacks/order.js";
 

@@ -1,5 +1,5 @@
 import { realpathSync } from "node:fs";
-import { basename, dirname, isAbsolute, join, relative, sep } from "node:path";
+import { basename, dirname, join } from "node:path";
 
 /** Where `path` really is, or would be if it were made. */
 export function physical(path: string): string {
@@ -8,15 +8,4 @@ export function physical(path: string): string {
   } catch {
     return dirname(path) === path ? path : join(physical(dirname(path)), basename(path));
   }
-}
-
-/** The way from one folder to a path, with `/` between its parts. */
-export function wayFrom(directory: string, path: string): string {
-  return relative(directory, path).split(sep).join("/");
-}
-
-/** Whether `path` is `directory` or lies below it. */
-export function isWithin(path: string, directory: string): boolean {
-  const way = wayFrom(directory, path);
-  return way !== ".." && !way.startsWith("../") && !isAbsolute(way);
 }

@@ -1,5 +1,6 @@
 import { readdirSync, realpathSync, statSync } from "node:fs";
-import { basename, join, relative, sep } from "node:path";
+import { basename, join, sep } from "node:path";
+import { wayFrom } from "../../../lib/model/paths.js";
 import { claimFileName } from "../code/names.js";
 
 /** Where an asset goes whose own path is not free in the project. */
@@ -24,7 +25,7 @@ export class Assets {
   ) {}
 
   /** The path in the project of a copy of `source`: `wish`, or by default the path that it had from the root. */
-  add(source: string, wish = relative(this.root, source).replaceAll(sep, "/")): string {
+  add(source: string, wish = wayFrom(this.root, source)): string {
     const isFree = wish !== "" && !TAKEN.test(wish) && (this.sources.get(wish) ?? source) === source;
     const path = isFree && !this.moduleFolders.includes(source) ? wish : this.#spare(source);
     this.sources.set(path, source);

@@ -1,7 +1,8 @@
 import { statSync } from "node:fs";
-import { isAbsolute, relative, resolve, sep } from "node:path";
+import { isAbsolute, resolve } from "node:path";
 import type { Repeatable } from "../../../lib/model/blocks.js";
 import { type Expression, type TemplatePart, withoutParentheses } from "../../../lib/model/expression.js";
+import { wayFrom } from "../../../lib/model/paths.js";
 import { printExpression } from "../../../lib/model/print.js";
 import { resolveReference } from "../../../lib/model/resolve.js";
 import { quoted } from "../code/text.js";
@@ -108,7 +109,7 @@ function assetPieces(start: Start, use: PathUse | undefined, site: Site): Piece[
   }
 
   // What lay in the root's assets folder can lie there again, so that the path that is stored stays the same.
-  const fromRoot = relative(root.directory, source).replaceAll(sep, "/");
+  const fromRoot = wayFrom(root.directory, source);
   const wish =
     use !== "read" && site.module === root && fromRoot.startsWith(ASSETS) ? fromRoot.slice(ASSETS.length) : undefined;
   const path = assets.add(source, wish);

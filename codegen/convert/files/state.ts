@@ -1,7 +1,8 @@
 import { existsSync } from "node:fs";
-import { isAbsolute, relative, resolve, sep } from "node:path";
+import { isAbsolute, resolve } from "node:path";
 import { type Expression, stringLiteral } from "../../../lib/model/expression.js";
 import type { Module, Settings } from "../../../lib/model/module.js";
+import { wayFrom } from "../../../lib/model/paths.js";
 
 /** The backend that keeps the state where it is, from a project in `projectRoot`. Absent if the state must move. */
 export function backendOf({ settings: { backend }, directory }: Module, projectRoot: string): Settings["backend"] {
@@ -22,7 +23,7 @@ export function backendOf({ settings: { backend }, directory }: Module, projectR
 
 /** The relative path by which an engine that runs in `from` reaches `target`. */
 export function routeTo(target: string, from: string): string {
-  return relative(from, target).replaceAll(sep, "/") || ".";
+  return wayFrom(from, target) || ".";
 }
 
 function rebased(path: Expression, from: string, to: string): Expression {

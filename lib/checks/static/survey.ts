@@ -1,5 +1,6 @@
 import { distinctModules, type Module } from "../../model/module.js";
 import { nearMatches } from "../../model/near-match.js";
+import { isLocalSource } from "../../model/paths.js";
 import type { CheckContext } from "../check.js";
 import { presenceOfModules } from "../cycles/instances.js";
 
@@ -31,7 +32,7 @@ export class Survey {
       for (const { calls } of this.#own) {
         for (const { module, source } of calls) {
           // A package's bindings reach its modules by a local path too.
-          if (module && /^\.\.?[/\\]/.test(source) && !source.includes("/node_modules/")) this.#own.add(module);
+          if (module && isLocalSource(source) && !source.includes("/node_modules/")) this.#own.add(module);
         }
       }
     }

@@ -1,9 +1,10 @@
 import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
-import { relative, sep } from "node:path";
-import { type Configuration, isLocalSource } from "../../hcl/index.js";
+import { sep } from "node:path";
+import type { Configuration } from "../../hcl/index.js";
 import { fromAttribute, fromPart } from "../../model/inference/index.js";
 import type { Module } from "../../model/module.js";
+import { isLocalSource, wayFrom } from "../../model/paths.js";
 import { signatureOf } from "../../model/signature.js";
 import type { Type } from "../../model/type.js";
 
@@ -11,7 +12,7 @@ import type { Type } from "../../model/type.js";
 export function hashFiles({ module, inputs }: Configuration, downloads?: string): string {
   const own = inputs.filter((path) => downloads === undefined || !path.startsWith(downloads + sep));
   const files = own.filter((path) => /\.(tf|tofu)(\.json)?$/.test(path));
-  return hash(files.map((path) => [relative(module.directory, path).replaceAll(sep, "/"), textOf(path)]).sort());
+  return hash(files.map((path) => [wayFrom(module.directory, path), textOf(path)]).sort());
 }
 
 /** A hash of all that decides the types and downloads in a module's bindings, whatever the order of its declarations. */

@@ -1,8 +1,9 @@
-import { dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
+import { dirname, isAbsolute, join, sep } from "node:path";
 import { fileURLToPath } from "node:url";
-import { findDownloads, isLocalSource, loadConfiguration, realPath, statsOf } from "../../hcl/index.js";
+import { findDownloads, loadConfiguration, realPath, statsOf } from "../../hcl/index.js";
 import { type Diagnostic, error, hasErrors, warning } from "../../model/diagnostic.js";
 import type { Module } from "../../model/module.js";
+import { isLocalSource, moduleFolder, wayFrom } from "../../model/paths.js";
 import type { StoredModule } from "../../model/stored-module.js";
 import { schemasIn } from "../../model/stored-schema.js";
 import { moduleClass } from "../constructs/module-class.js";
@@ -54,8 +55,7 @@ function find(stored: StoredModule, folder: string | undefined, context: Existin
   if (isOwn && !matchesSettings(stored, context)) return {};
 
   const copy = stored.downloads.find(({ call }) => call === "");
-  const directory =
-    home && realPath(copy ? join(home.folder, copy.folder) : resolve(home.root, localPath(stored.source)));
+  const directory = home && realPath(copy ? join(home.folder, copy.folder) : moduleFolder(home.root, stored.source));
   if (directory && !copy) context.watch(directory);
   if (home && directory && statsOf(directory)?.isDirectory()) {
     return { directory, module: read(stored, directory, home, context) };
@@ -113,13 +113,9 @@ function read(stored: StoredModule, directory: string, home: Home, context: Exis
   return module;
 }
 
-function localPath(source: string): string {
-  return source.replaceAll("\\", "/");
-}
-
 /** Only a path that starts with ./ or ../ is read in place. There is none to another drive. */
 function sourceOf(directory: string, caller: string): string {
-  const way = relative(caller, directory).replaceAll(sep, "/");
+  const way = wayFrom(caller, directory);
   if (isAbsolute(way) || way.startsWith("../")) return way;
   return way === ".." ? "../" : `./${way}`;
 }

@@ -4,6 +4,7 @@ import type { ModuleCall } from "../../model/blocks.js";
 import { type Diagnostic, warning } from "../../model/diagnostic.js";
 import { LIMITS } from "../../model/limits.js";
 import { type Engine, emptyModule, type Module } from "../../model/module.js";
+import { moduleFolder } from "../../model/paths.js";
 import { quote } from "../../model/quote.js";
 import type { SchemaSource } from "../../model/schema.js";
 import type { UnlinkedCall } from "../decode/call.js";
@@ -139,7 +140,7 @@ class Loader {
       const help = kind === "local" ? "remove version" : "remove version; for git, end the source with ?ref=TAG";
       this.decoder.fail("invalid-block", message, location, { help });
     }
-    if (kind === "local") return resolve(caller, source.replaceAll("\\", "/"));
+    if (kind === "local") return moduleFolder(caller, source);
     const found = this.installed ? this.installed(path.join("."), call) : this.#recorded(path.join("."));
     const fault = found && statsOf(found.directory) ? mismatch(call, found) : "is not installed";
     if (fault === undefined) return found?.directory;

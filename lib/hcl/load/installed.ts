@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { resolve } from "node:path";
 import type { ModuleCall } from "../../model/blocks.js";
+import { moduleFolder } from "../../model/paths.js";
 import type { Download } from "../../model/stored-module.js";
 
 /** One module that the engine has downloaded. */
@@ -32,7 +33,7 @@ export function readManifest(root: string, path = manifestPath(root)): ReadonlyM
   try {
     for (const { Key, Source, Version, Dir } of JSON.parse(readFileSync(path, "utf8")).Modules) {
       const version = typeof Version === "string" ? Version : undefined;
-      installed.set(Key, { source: String(Source), version, directory: resolve(root, Dir.replaceAll("\\", "/")) });
+      installed.set(Key, { source: String(Source), version, directory: moduleFolder(root, Dir) });
     }
   } catch {
     installed.clear();

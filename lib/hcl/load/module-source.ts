@@ -1,7 +1,4 @@
-/** Whether the engine reads a module with this source in place, as a path from the calling module. */
-export function isLocalSource(source: string): boolean {
-  return /^\.\.?[/\\]/.test(source);
-}
+import { isLocalSource } from "../../model/paths.js";
 
 /** How the engine will get a module. Whatever could be a registry address counts as one. */
 export function kindOfSource(source: string): "local" | "registry" | "download" | "invalid" {

@@ -1,5 +1,6 @@
-import { isAbsolute, relative, resolve } from "node:path";
+import { resolve } from "node:path";
 import { forEachSite, type Holder } from "../../../graph/index.js";
+import { isWithin } from "../../../model/paths.js";
 import { printExpression } from "../../../model/print.js";
 import { resolveReference } from "../../../model/resolve.js";
 import { forEachReference } from "../../../model/walk.js";
@@ -105,12 +106,7 @@ function missingFile(seen: Observation, read: FileRead, path: string): Finding {
       hcl: "a relative path starts at the root module: begin it with ${path.module} for a file beside this one",
     }),
     // Elsewhere, it may be there on the machine that deploys.
-    certain: [module, run.root].some(({ directory }) => isWithin(directory, path)),
+    certain: [module, run.root].some(({ directory }) => isWithin(path, directory)),
     subject: call,
   };
-}
-
-function isWithin(directory: string, path: string): boolean {
-  const route = relative(directory, path);
-  return !isAbsolute(route) && !/^\.\.([\\/]|$)/.test(route);
 }

@@ -1,8 +1,9 @@
 import { join } from "node:path";
-import { configurationFiles, isLocalSource, readManifest } from "../../../hcl/index.js";
+import { configurationFiles, manifestPath, readManifest } from "../../../hcl/index.js";
 import { type Diagnostic, warning } from "../../../model/diagnostic.js";
 import type { Place } from "../../../model/location.js";
 import type { Module } from "../../../model/module.js";
+import { isLocalSource } from "../../../model/paths.js";
 import { readSource, statOf } from "../../source/files.js";
 import type { StackFolder } from "../stack-folder.js";
 
@@ -11,7 +12,7 @@ const HELP =
 
 /** A branch, or a range in a module's own calls, may give `init` other files than `synth get` had. */
 export function checkModuleDrift({ stack, path, dataPath, site }: StackFolder): Diagnostic[] {
-  const installed = readManifest(path, join(dataPath, "modules", "modules.json"));
+  const installed = readManifest(path, manifestPath(path, dataPath));
   const textOf = (folder: string): string =>
     JSON.stringify(
       configurationFiles(folder, site.engine.name).map((name) => [

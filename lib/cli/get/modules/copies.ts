@@ -2,10 +2,10 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { realPath } from "../../../hcl/index.js";
 import type { OutputFile } from "../../../model/files.js";
+import { isWithin, wayFrom } from "../../../model/paths.js";
 import type { Download } from "../../../model/stored-module.js";
 import { hashOf, writingTo } from "../../../synth/output-folder/index.js";
 import { staysInside } from "../../../synth/output-folder/layout.js";
-import { isWithin, wayFrom } from "../../../synth/paths.js";
 import { namesIn, statOf } from "../../source/files.js";
 import type { Fetched } from "./download.js";
 

@@ -1,8 +1,9 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { type Installation, isLocalSource, loadConfiguration, readManifest, realPath } from "../../../hcl/index.js";
+import { type Installation, loadConfiguration, readManifest, realPath } from "../../../hcl/index.js";
 import type { Place } from "../../../model/location.js";
 import type { Module } from "../../../model/module.js";
+import { isLocalSource } from "../../../model/paths.js";
 import { takenAliases } from "../../../model/signature.js";
 import { SynthError } from "../../../model/synth-error.js";
 import { writingTo } from "../../../synth/output-folder/index.js";

@@ -5,11 +5,11 @@ import { hashFiles, hashSignature } from "../../../dsl/bindings/module-hashes.js
 import { type Configuration, kindOfSource, loadConfiguration, realPath } from "../../../hcl/index.js";
 import { type Diagnostic, error, hasErrors } from "../../../model/diagnostic.js";
 import { distinctModules, type Module } from "../../../model/module.js";
+import { isWithin, moduleFolder, wayFrom } from "../../../model/paths.js";
 import type { SchemaSource } from "../../../model/schema.js";
 import { type Signature, signatureOf } from "../../../model/signature.js";
 import { schemasIn } from "../../../model/stored-schema.js";
 import { SynthError } from "../../../model/synth-error.js";
-import { wayFrom } from "../../../synth/paths.js";
 import type { ModuleSettings } from "../../config/config.js";
 import { defaultEngine, findEngine } from "../../engine/index.js";
 import type { Project } from "../../project.js";
@@ -58,8 +58,7 @@ class ModuleTarget implements Target {
     this.source = source;
     this.constraint = version;
     this.place = project.locate("modules", key);
-    if (kindOfSource(source) === "local")
-      this.#local = this.#load(resolve(project.root, source.replaceAll("\\", "/")), []);
+    if (kindOfSource(source) === "local") this.#local = this.#load(moduleFolder(project.root, source), []);
     this.inputs = { constraint: version, files: this.#local && hashFiles(this.#local) };
   }
 
@@ -159,7 +158,7 @@ class ModuleTarget implements Target {
         const help = "name the folder with the module's .tf files; after a URL or an address, as //SUBFOLDER";
         return error("project", `${this.source} is no module: ${diagnostic.message}`, this.place, { help });
       }
-      const holder = fetched.find(({ packageRoot }) => !wayFrom(realPath(packageRoot), file).startsWith("../"));
+      const holder = fetched.find(({ packageRoot }) => isWithin(file, realPath(packageRoot)));
       if (!holder) return diagnostic;
       const where = `${wayFrom(realPath(holder.packageRoot), file)}:${line} of ${holder.source}`;
       return { ...diagnostic, location: this.place, notes: [{ message: `it is in ${where}` }] };

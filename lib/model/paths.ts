@@ -1,0 +1,22 @@
+import { isAbsolute, relative, resolve, sep } from "node:path";
+
+/** The way from one folder to a path, with `/` between its parts. */
+export function wayFrom(directory: string, path: string): string {
+  return relative(directory, path).replaceAll(sep, "/");
+}
+
+/** Whether `path` is `directory` or lies below it. */
+export function isWithin(path: string, directory: string): boolean {
+  const way = wayFrom(directory, path);
+  return way !== ".." && !way.startsWith("../") && !isAbsolute(way);
+}
+
+/** Whether the engine reads a module with this source in place, as a path from the calling module. */
+export function isLocalSource(source: string): boolean {
+  return /^\.\.?[/\\]/.test(source);
+}
+
+/** Where a module's path leads from `directory`. The engine takes either slash on every system. */
+export function moduleFolder(directory: string, path: string): string {
+  return resolve(directory, path.replaceAll("\\", "/"));
+}
