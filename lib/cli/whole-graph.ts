@@ -1,4 +1,4 @@
-import type { DiagnosticCode } from "../model/diagnostic.js";
+import { type DiagnosticCode, hasErrors } from "../model/diagnostic.js";
 import { SynthError } from "../model/synth-error.js";
 import { report } from "./report.js";
 import { type Analysis, analyze, type Target } from "./target.js";
@@ -22,7 +22,7 @@ const GAPS: ReadonlySet<DiagnosticCode> = new Set([
 export async function analyzeForGraph(target: Target): Promise<Analysis> {
   const analysis = await analyze(target);
   const gaps = analysis.diagnostics.filter(({ code }) => GAPS.has(code));
-  if (gaps.some(({ severity }) => severity === "error")) throw new SynthError(analysis.diagnostics);
+  if (hasErrors(gaps)) throw new SynthError(analysis.diagnostics);
   await report(gaps);
   const errors = analysis.diagnostics.filter(({ severity }) => severity === "error").length;
   if (errors > 0) tell(`The configuration has ${counted(errors, "error")}; see \`synth check\`.`);

@@ -9,10 +9,13 @@ export interface Signature {
   readonly aliases: readonly TakenAlias[];
 }
 
-/** A provider configuration that a module takes from its caller. */
-export interface TakenAlias {
+interface Alias {
   readonly name: string;
   readonly alias: string;
+}
+
+/** A provider configuration that a module takes from its caller. */
+export interface TakenAlias extends Alias {
   /** An empty `provider` block stands in for one that is not passed. */
   readonly required: boolean;
 }
@@ -45,6 +48,6 @@ export function takenAliases({ settings, providers, resources, calls }: Module):
 }
 
 /** The key of an alias in a call's `providers`. It names the provider too, where another has the same alias. */
-export function keyOfAlias({ name, alias }: Omit<TakenAlias, "required">, all: readonly TakenAlias[]): string {
-  return all.some((other) => other.alias === alias && other.name !== name) ? `${name}.${alias}` : alias;
+export function keyOfAlias({ name, alias }: Alias, all: readonly Alias[], providerKey = name): string {
+  return all.some((other) => other.alias === alias && other.name !== name) ? `${providerKey}.${alias}` : alias;
 }

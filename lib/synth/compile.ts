@@ -7,7 +7,7 @@ import { lowerApp } from "../dsl/lower/stacks.js";
 import { emitHcl } from "../emit/hcl/index.js";
 import { emitJson } from "../emit/json/index.js";
 import { buildGraph } from "../graph/index.js";
-import type { Diagnostic } from "../model/diagnostic.js";
+import { type Diagnostic, hasErrors } from "../model/diagnostic.js";
 import type { OutputFile } from "../model/files.js";
 import type { Place } from "../model/location.js";
 import type { Module } from "../model/module.js";
@@ -42,8 +42,7 @@ export function compile(app: Construct, record: AppRecord, site: Place, settings
 
   const { ordered, cycles } = orderStacks(lowered);
   cycles.forEach(report);
-  const hasFailed = diagnostics.some(({ severity }) => severity === "error");
-  const roots = linkStacks(ordered, engine, hasFailed, report);
+  const roots = linkStacks(ordered, engine, hasErrors(diagnostics), report);
   const files = assets.fileSource();
   const stacks = ordered.map(({ record: { name, site: location }, after, reads }, position): CompiledStack => {
     const module = roots[position] as Module;

@@ -23,10 +23,9 @@ export function providerConfigCode(config: ProviderConfig, site: Site): string {
   });
 }
 
-/** The key of an alias in a module's `providers`. It names the provider too, where another has the same alias. */
-export function aliasKey(context: Context, module: Module, { name, alias }: Alias, all: readonly Alias[]): string {
-  const isShared = all.some((other) => other.alias === alias && other.name !== name);
-  return isShared ? `${context.catalog.provider(module, name)?.name ?? name}.${alias}` : alias;
+/** The key of an alias in a module's `providers`. There a provider goes by the name of its bindings. */
+export function aliasKey(context: Context, module: Module, taken: Alias, all: readonly Alias[]): string {
+  return keyOfAlias(taken, all, context.catalog.provider(module, taken.name)?.name);
 }
 
 /** The `provider` option. A default configuration needs none. */

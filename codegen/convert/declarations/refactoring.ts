@@ -1,12 +1,12 @@
 import type { Address, Import, Moved, Removed } from "../../../lib/model/blocks.js";
 import { literalKey } from "../../../lib/model/expression.js";
-import { printExpression, printSteps } from "../../../lib/model/print.js";
+import { printExpression } from "../../../lib/model/print.js";
 import { literalIndex, resolveReference } from "../../../lib/model/resolve.js";
 import { STRING } from "../../../lib/model/type.js";
 import { type Parameter, parametersCode } from "../code/parameters.js";
 import { arrowCode, type Item, member, objectCode, plainMembers, quoted } from "../code/text.js";
 import { code, type Site, valueCode, withBinding } from "../site.js";
-import { rawCode } from "../values/raw.js";
+import { rawCode, rawSteps } from "../values/raw.js";
 import { referenceCode } from "../values/references.js";
 import { provisionerMembers } from "./options.js";
 import { providerMember } from "./providers.js";
@@ -48,15 +48,9 @@ function destinationCode(to: Address, site: Site): string {
     const fitsKey = !key || (block.forEach ? literalIndex(key)?.kind !== "number" : block.count !== undefined);
     if (further.length === 0 && fitsKey) return referenceCode(to, site, true);
   }
-  const texts = [to.root];
-  const codes: string[] = [];
-  for (const step of to.steps) {
-    if (step.kind !== "index" || literalIndex(step)) texts[codes.length] += printSteps([step]);
-    else {
-      texts[codes.length] += "[";
-      texts[codes.push(code(step.key, { ...site, inAddress: true }))] = "]";
-    }
-  }
+  const { texts, codes } = rawSteps(to.root, to.steps, (step) =>
+    literalIndex(step) ? undefined : code(step.key, { ...site, inAddress: true }),
+  );
   return codes.length === 0 ? quoted(printExpression(to)) : rawCode(site, "unknown", texts, codes);
 }
 

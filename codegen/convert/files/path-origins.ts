@@ -10,6 +10,12 @@ export interface Source {
   readonly steps: readonly Step[];
 }
 
+/** A source and all that it may begin with. They are not complete if a trail is lost, as at a loop's variable. */
+export interface Origins {
+  readonly sources: readonly Source[];
+  readonly isComplete: boolean;
+}
+
 const PASSES_PATH_ON = /^(core::)?(abspath|pathexpand|coalesce|try|tostring|tomap|tolist|merge)$/;
 /** A local that reads its own field would lead on for ever. */
 const MOST_WAYS = 50;
@@ -26,8 +32,7 @@ export class PathOrigins {
     }
   }
 
-  /** `start` and all that it may begin with. They are not complete if a trail is lost, as at a loop's variable. */
-  of(start: Source): { sources: Source[]; isComplete: boolean } {
+  of(start: Source): Origins {
     const sources = [start];
     const seen = new Map<Expression, Set<string>>();
     let isComplete = true;

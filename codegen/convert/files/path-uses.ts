@@ -5,7 +5,7 @@ import type { Module } from "../../../lib/model/module.js";
 import { attributeName } from "../../../lib/model/resolve.js";
 import { forEachBodyValue } from "../../../lib/model/walk.js";
 import { ownModules } from "../requirements.js";
-import { PathOrigins, type Source } from "./path-origins.js";
+import { type Origins, PathOrigins, type Source } from "./path-origins.js";
 
 /**
  * What is done with a path. A file function only `read`s the file; a provider is `given` the path, and may store it;
@@ -38,19 +38,16 @@ export class PathUses {
     }
   }
 
-  /** To be called for each call before its arguments are asked about. Locals are settled by a first writing. */
-  noteCall(node: Expression, module: Module): void {
-    if (node.kind === "call" && READS_FILE.test(node.name) && node.args[0])
-      this.#mark({ node: node.args[0], module, steps: [] }, "read");
-  }
-
-  /** Whether this call reads files at a path whose start cannot be found, and so cannot become an asset. */
-  readsBlindly(node: Expression, module: Module): boolean {
-    if (node.kind !== "call" || !READS_FILE.test(node.name) || !node.args[0]) return false;
-    const { sources, isComplete } = this.#origins.of({ node: node.args[0], module, steps: [] });
+  /**
+   * To be called for each call before its arguments are asked about. Locals are settled by a first writing.
+   * A `blind` one reads files at a path whose start cannot be found, and so cannot become an asset.
+   */
+  noteCall(node: Expression, module: Module): { readonly blind: boolean } {
+    if (node.kind !== "call" || !READS_FILE.test(node.name) || !node.args[0]) return { blind: false };
+    const { sources, isComplete } = this.#mark({ node: node.args[0], module, steps: [] }, "read");
     // No copy is made of a whole folder of configuration that an input names.
     const isOwnFolder = (each: Source): boolean => each.node.kind === "string" && /^\.\/?$/.test(each.node.value);
-    return !isComplete || sources.some((each) => each.module !== module && isOwnFolder(each));
+    return { blind: !isComplete || sources.some((each) => each.module !== module && isOwnFolder(each)) };
   }
 
   of(node: Expression): PathUse | undefined {
@@ -76,14 +73,16 @@ export class PathUses {
   }
 
   /** Marks what the path in `start` begins with. */
-  #mark(start: Source, use: PathUse): void {
-    for (const { node, module, steps } of this.#origins.of(start).sources) {
+  #mark(start: Source, use: PathUse): Origins {
+    const origins = this.#origins.of(start);
+    for (const { node, module, steps } of origins.sources) {
       if (steps.length > 0) continue;
       // What a module does with an input may include storing it.
       const here = use === "read" && module !== start.module ? "given" : use;
       if (!this.#uses.has(node) || use === "written" || use === "state") this.#uses.set(node, here);
       if (use === "written") this.#noteWritten(node, module);
     }
+    return origins;
   }
 
   #noteWritten(node: Expression, module: Module): void {

@@ -30,8 +30,7 @@ interface Start {
 /** The code of a string or template that names files beside the configuration, which the engine no longer runs beside. */
 export function pathCode(node: Expression, site: Site): string | undefined {
   const { pathUses, root } = site.context;
-  pathUses.noteCall(node, site.module);
-  if (pathUses.readsBlindly(node, site.module)) site.context.findings.note(BLIND_READ, site.location);
+  if (pathUses.noteCall(node, site.module).blind) site.context.findings.note(BLIND_READ, site.location);
   const use = pathUses.of(node);
   const folderOf = (part: TemplatePart | undefined): string | undefined =>
     part?.kind === "interpolation" && !site.bindings.has("path")

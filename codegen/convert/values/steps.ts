@@ -4,7 +4,7 @@ import { ANY, NUMBER, STRING } from "../../../lib/model/type.js";
 import { Names } from "../code/names.js";
 import { arrowCode, propertyRead, quoted } from "../code/text.js";
 import { code, type Site, type Want } from "../site.js";
-import { rawCode } from "./raw.js";
+import { rawCode, rawSteps } from "./raw.js";
 import { shortType } from "./types.js";
 
 export const UNKNOWN: Inferred = { type: ANY, nullable: false };
@@ -65,14 +65,7 @@ function splatCode(list: string, element: Inferred, steps: readonly Step[], site
 
 /** `splat` does not nest, and `forList` would make a tuple of what was a list. */
 function nestedSplatCode(list: string, start: Inferred, steps: readonly Step[], site: Site): string {
-  const texts = ["", ""];
-  const codes = [list];
-  for (const step of steps) {
-    if (step.kind === "index") {
-      texts[codes.length] += "[";
-      texts[codes.push(code(step.key, site))] = "]";
-    } else texts[codes.length] += step.kind === "splat" ? "[*]" : `.${step.name}`;
-  }
+  const { texts, codes } = rawSteps("", steps, ({ key }) => code(key, site));
   const result = followSteps(start, steps);
-  return rawCode(site, shortType(isFault(result) ? UNKNOWN : result), texts, codes);
+  return rawCode(site, shortType(isFault(result) ? UNKNOWN : result), ["", ...texts], [list, ...codes]);
 }

@@ -4,6 +4,8 @@ import { SynthError } from "../../model/synth-error.js";
 import { type FolderLock, lockFolder, replaceFolder } from "../../synth/output-folder/index.js";
 import type { Project } from "../project.js";
 import { GeneratedFolder } from "./generated-folder.js";
+import { readLocks } from "./locked-versions.js";
+import { SchemaFinder } from "./modules/schemas.js";
 import { type ModuleChoices, moduleTargets } from "./modules/targets.js";
 import { SchemaFile } from "./provider-schema.js";
 import { providerTargets } from "./providers.js";
@@ -24,8 +26,9 @@ export async function getBindings(project: Project, options: GetOptions = {}): P
   const diagnostics: Diagnostic[] = [];
   const generated = new GeneratedFolder(project.root);
   const file = options.schema === undefined ? undefined : new SchemaFile(options.schema);
-  const modules = moduleTargets(project, file, options);
-  const targets = [...providerTargets(project, file, diagnostics), ...modules];
+  const locks = file ? [] : readLocks(project.root);
+  const modules = moduleTargets(project, new SchemaFinder(project, file, locks), options);
+  const targets = [...providerTargets(project, file, locks, diagnostics), ...modules];
   const say = (folder: string, text: string): void => options.progress?.(`${GENERATED_FOLDER}/${folder}: ${text}`);
 
   const outdated = targets.filter((target) => !generated.isCurrent(target));

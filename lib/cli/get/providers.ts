@@ -7,15 +7,18 @@ import { SynthError } from "../../model/synth-error.js";
 import { findEngine } from "../engine/index.js";
 import type { Project } from "../project.js";
 import { counted } from "../terminal.js";
-import { chooseLock, readLocks } from "./locked-versions.js";
+import { chooseLock, type Locked } from "./locked-versions.js";
 import { type SchemaFile, schemaFromEngine, type WantedProvider } from "./provider-schema.js";
 import { describeRequirement } from "./stale-providers.js";
 import type { Target } from "./target.js";
 
 /** A target for each provider in synth.json. Adds to `diagnostics` where the lock files disagree with them. */
-export function providerTargets(project: Project, file: SchemaFile | undefined, diagnostics: Diagnostic[]): Target[] {
-  const locks = file ? [] : readLocks(project.root);
-
+export function providerTargets(
+  project: Project,
+  file: SchemaFile | undefined,
+  locks: readonly Locked[],
+  diagnostics: Diagnostic[],
+): Target[] {
   return Object.entries(project.providers).map(([name, { source: written, version, include }]): Target => {
     const source = normalizeProviderSource(written);
     const wanted: WantedProvider = { name, source, version, place: project.locate("providers", name) };

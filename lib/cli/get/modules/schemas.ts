@@ -15,7 +15,7 @@ import { SynthError } from "../../../model/synth-error.js";
 import { writingTo } from "../../../synth/output-folder/index.js";
 import { findEngine } from "../../engine/index.js";
 import type { Project } from "../../project.js";
-import { chooseLock, type Locked, readLocks } from "../locked-versions.js";
+import { chooseLock, type Locked } from "../locked-versions.js";
 import { type SchemaFile, schemaFromEngine, type WantedProvider } from "../provider-schema.js";
 import type { Work } from "../target.js";
 import { satisfies } from "../version-constraint.js";
@@ -39,14 +39,16 @@ export interface ModuleSchemas {
 
 /** Finds the schemas of modules' providers: in the project's own bindings, else in `--schema`, else from the engine. */
 export class SchemaFinder {
-  readonly #locks: readonly Locked[];
+  /** First asked once the providers' bindings have been written. */
+  readonly #bound: ReturnType<typeof storedProviders>;
   readonly #asked = new Map<string, Promise<Whole>>();
 
   constructor(
     private readonly project: Project,
     private readonly file: SchemaFile | undefined,
+    private readonly locks: readonly Locked[],
   ) {
-    this.#locks = file ? [] : readLocks(project.root);
+    this.#bound = storedProviders(project.root);
   }
 
   /** A provider that cannot be had is a warning: the inputs' types and the graph do not need it. */
@@ -75,11 +77,11 @@ export class SchemaFinder {
   stillHolds({ source, constraint, version, hash, missing }: SchemaOrigin, place: Place): boolean {
     const wanted = { name: source, source, version: constraint, place };
     if (missing || hash !== this.#hashOf(wanted)) return false;
-    return hash !== undefined || (chooseLock(this.#locks, wanted, [])?.version ?? version) === version;
+    return hash !== undefined || (chooseLock(this.locks, wanted, [])?.version ?? version) === version;
   }
 
   #whole(wanted: WantedProvider, work: Work): Promise<Whole> {
-    const schema = this.#boundHash(wanted) && storedProviders(this.project.root)(wanted.source)?.stored;
+    const schema = this.#boundHash(wanted) && this.#bound(wanted.source)?.stored;
     if (schema) return Promise.resolve({ schema });
     const key = `${wanted.source} ${wanted.version}`;
     if (!this.#asked.has(key)) this.#asked.set(key, this.#ask(wanted, work));
@@ -88,7 +90,7 @@ export class SchemaFinder {
 
   async #ask(wanted: WantedProvider, work: Work): Promise<Whole> {
     const scratch = writingTo(work.scratch, () => mkdtempSync(join(work.scratch, "provider-")));
-    const locked = chooseLock(this.#locks, wanted, []);
+    const locked = chooseLock(this.locks, wanted, []);
     const { provider, version } =
       this.file?.find(wanted) ??
       (await schemaFromEngine(findEngine(this.project.engine), wanted, locked, { ...work, scratch }));

@@ -15,13 +15,12 @@ import { defaultEngine, findEngine } from "../../engine/index.js";
 import type { Project } from "../../project.js";
 import { statOf } from "../../source/files.js";
 import { counted } from "../../terminal.js";
-import type { SchemaFile } from "../provider-schema.js";
 import { describeRequirement } from "../stale-providers.js";
 import type { Generated, Target, Work } from "../target.js";
 import { satisfies } from "../version-constraint.js";
 import { copiesOf } from "./copies.js";
 import { download, type Fetched } from "./download.js";
-import { SchemaFinder } from "./schemas.js";
+import type { SchemaFinder } from "./schemas.js";
 
 export interface ModuleChoices {
   /** Downloads again, and takes the newest versions allowed. */
@@ -31,8 +30,7 @@ export interface ModuleChoices {
 }
 
 /** A target for each module in synth.json. */
-export function moduleTargets(project: Project, file: SchemaFile | undefined, choices: ModuleChoices): Target[] {
-  const finder = new SchemaFinder(project, file);
+export function moduleTargets(project: Project, finder: SchemaFinder, choices: ModuleChoices): Target[] {
   return Object.entries(project.modules).map(
     ([key, settings]) => new ModuleTarget(project, key, settings, finder, choices),
   );
